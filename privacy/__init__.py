@@ -1,0 +1,1 @@
+"""The vault, audits, the staff dashboard, the laboratory and the Python client."""

@@ -1,0 +1,1 @@
+"""Blurring policies and their measures. Nothing here imports Django."""

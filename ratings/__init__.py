@@ -1,0 +1,1 @@
+"""Films, profiles, snapshots and their API."""

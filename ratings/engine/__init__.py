@@ -1,0 +1,1 @@
+"""Scoring. Nothing here imports Django."""

@@ -1,0 +1,3 @@
+from ratings.models.film import Film
+
+__all__ = ["Film"]

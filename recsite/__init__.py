@@ -1,0 +1,1 @@
+"""The wiring of a Soft Focus site: settings, addresses, jobs, accounts and health."""

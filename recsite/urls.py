@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+admin.site.site_header = admin.site.site_title = "Soft Focus"
+admin.site.index_title = "Staff"
+
+api = [
+    path("", include("recsite.accounts.urls")),
+    path("", include("ratings.api.film_urls")),
+    path("", include("ratings.api.urls")),
+    path("", include("privacy.vault.urls")),
+    path("", include("privacy.audit.urls")),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+]
+
+urlpatterns = [
+    path("", include("recsite.pages")),
+    path("api/v1/", include(api)),
+    path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
+    path("admin/", admin.site.urls),
+]
