@@ -1,3 +1,6 @@
 from ratings.models.film import Film
+from ratings.models.profile import Profile
+from ratings.models.rebuild import Rebuild, RebuildStep
+from ratings.models.snapshot import Snapshot
 
-__all__ = ["Film"]
+__all__ = ["Film", "Profile", "Rebuild", "RebuildStep", "Snapshot"]
