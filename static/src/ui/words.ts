@@ -1,0 +1,20 @@
+/** How numbers are put into words on every page. */
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+}
+
+/** A chance is never quite nothing or certain, so rounding does not say that it is. */
+export function percent(chance: number): string {
+  const whole = Math.round(chance * 100);
+  return whole < 1 ? "<1%" : whole > 99 ? ">99%" : `${whole}%`;
+}
+
+/** 3.5 as "3½". */
+export function halves(stars: number): string {
+  return `${Math.floor(stars) || ""}${stars % 1 ? "½" : ""}`;
+}
+
+export function starsInWords(stars: number): string {
+  return count(stars, "star");
+}
