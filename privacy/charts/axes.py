@@ -1,0 +1,76 @@
+"""Axes: where a value falls, and which round numbers to mark."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+# None and NaN both mean that there is no figure.
+Numbers = Sequence[float | None] | NDArray[Any]
+MOST_STEPS = 5
+
+
+def known(value: float | None) -> TypeGuard[float]:
+    return value is not None and math.isfinite(value)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`low` and `high` are shown even if no value reaches them. `ticks` replaces the round numbers."""
+
+    label: str
+    low: float | None = None
+    high: float | None = None
+    percent: bool = False
+    ticks: Mapping[float, str] | None = None
+
+    def text(self, value: float | None) -> str:
+        if not known(value):
+            return "undefined"
+        if self.ticks and value in self.ticks:
+            return self.ticks[value]
+        shown = value * 100 if self.percent else value
+        digits = (
+            np.format_float_positional(shown, 3, fractional=False, trim="-") if abs(shown) < 100 else f"{shown:,.0f}"
+        )
+        return digits.replace("-", "−") + "%" * self.percent
+
+    def over(self, values: Iterable[float | None]) -> "Ruler":
+        reach = [float(value) for value in (*values, self.low, self.high, *(self.ticks or ())) if known(value)]
+        low, high = min(reach, default=0), max(reach, default=1)
+        if math.isclose(low, high, abs_tol=1e-9):
+            margin = max(abs(low) / 10, 0.5)
+            low, high = (0, 1) if low == 0 else (low - margin, high + margin)
+        if self.ticks:
+            return Ruler(low, high, self.ticks)
+        unit = 10.0 ** math.floor(math.log10((high - low) / MOST_STEPS))
+        step = next(unit * times for times in (1, 2, 2.5, 5, 10) if (high - low) / (unit * times) <= MOST_STEPS + 1e-9)
+        steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
+        marks = [round(index * step, 12) for index in steps]
+        return Ruler(
+            marks[0],
+            marks[-1],
+            {mark: f"{mark:g}" if self._too_fine(mark, step) else self.text(mark) for mark in marks},
+        )
+
+    def _too_fine(self, mark: float, step: float) -> bool:
+        """Whether three digits would give neighbouring marks the same text."""
+        return not self.percent and abs(mark) < 100 and step * 100 < abs(mark)
+
+
+@dataclass(frozen=True)
+class Ruler:
+    low: float
+    high: float
+    ticks: Mapping[float, str]
+
+    def at(self, value: float) -> float:
+        """From 0 at the low end to 100 at the high."""
+        return round(100 * (float(value) - self.low) / (self.high - self.low), 2)
+
+    def down(self, value: float) -> float:
+        """The same from the top, as SVG counts."""
+        return round(100 - self.at(value), 2)
