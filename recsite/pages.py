@@ -1,3 +1,34 @@
-from django.urls import URLPattern
+"""The one page that members load, and its service worker."""
 
-urlpatterns: list[URLPattern] = []
+import json
+from functools import cache
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+
+@cache
+def built(name: str) -> str:
+    return str((settings.STATICFILES_DIRS[0] / name).read_text(encoding="utf-8"))
+
+
+@require_safe
+@ensure_csrf_cookie
+@cache_control(no_cache=True)
+def index(request: HttpRequest) -> HttpResponse:
+    return render(request, "index.html", json.loads(built("bundle.json")))
+
+
+@require_safe
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Served from the root, because a service worker controls only the addresses below its own."""
+    return HttpResponse(built("sw.js"), content_type="text/javascript")
+
+
+urlpatterns = [path("", index, name="index"), path("sw.js", service_worker)]

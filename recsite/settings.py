@@ -210,15 +210,18 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# There is no access log, and Django's own lines give a path without its query string.
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"()": "recsite.logs.WithoutQueryStrings", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},
+        "gunicorn.access": {"level": "ERROR", "propagate": False},
+        "gunicorn.error": {"level": "WARNING"},
         "ratings": {"level": "INFO"},
         "privacy": {"level": "INFO"},
     },

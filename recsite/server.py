@@ -1,0 +1,36 @@
+"""The production web server."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from gunicorn.app.base import BaseApplication
+
+
+class WebServer(BaseApplication):
+    def __init__(self, when_ready: Callable[[], None], on_exit: Callable[[], None]) -> None:
+        self.options = {
+            "bind": f"{settings.HOST}:{settings.PORT}",
+            "workers": settings.WEB_PROCESSES,
+            "worker_class": "gthread",
+            "threads": settings.WEB_THREADS,
+            "preload_app": True,
+            "timeout": 120,
+            "graceful_timeout": 10,
+            "control_socket_disable": True,
+            # Django decides whether to believe a proxy's headers, by NUM_PROXIES.
+            "secure_scheme_headers": {},
+            "logconfig_dict": settings.LOGGING,
+            "when_ready": lambda _: when_ready(),
+            "on_exit": lambda _: on_exit(),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from recsite.wsgi import application
+
+        return application

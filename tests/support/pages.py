@@ -1,0 +1,16 @@
+"""Checks that hold for every page."""
+
+from tests.support.processes import ROOT
+
+PHONE = {"width": 360, "height": 740}
+
+
+def accessibility_violations(page):
+    """What axe-core finds, as (rule, elements)."""
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    violations = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
+    return [(violation["id"], [node["html"][:200] for node in violation["nodes"][:3]]) for violation in violations]
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
