@@ -18,3 +18,22 @@ def own_storage(settings, tmp_path):
 def demo():
     """The real demo ratings as (Ratings, FilmFacts)."""
     return demo_matrix()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="run only the tests that use Django's database")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-only"):
+        items[:] = [
+            item for item in items if item.get_closest_marker("django_db") or "_django_db_helper" in item.fixturenames
+        ]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", f"No test may skip: {report.longrepr}"
+    return report

@@ -21,6 +21,7 @@ QUIET = {
     "WEB_THREADS": 8,
     "TICK_SECONDS": 3600,
     "AUDIT_SECONDS": 0,
+    "AUDIT_SIZE": "small",
     "API_CALLS_PER_MINUTE": 1_000_000,
     "SIGN_UPS_PER_HOUR": 10_000,
 }

@@ -1,0 +1,64 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+BUNDLE := static/dist/bundle.json
+
+.PHONY: run stack test test-shared setup tools lint types wheel lock
+
+## Set everything up, load the demo ratings on first start, and serve on PORT with state under DATA_DIR.
+run: setup
+	@exec $(BIN)/python manage.py serve --demo
+
+## The same site on PostgreSQL and Redis, with a Celery worker and beat.
+stack: setup
+	@scripts/system-packages redis postgresql
+	@exec $(BIN)/python -m scripts.stack
+
+## Every check. The tests that use a database run twice: on SQLite, then on PostgreSQL.
+test: tools lint types
+	npm run -s test
+	$(PYTEST) --ignore tests/shared
+	$(BIN)/python -m tests.support.with_postgres $(PYTEST) --ignore tests/shared --database-only
+
+## Checks against the real data sets and the outside judge, in ../shared.
+test-shared: tools
+	$(PYTEST) tests/shared
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	npm run -s lint
+
+types: setup
+	$(BIN)/mypy
+	npm run -s types
+
+wheel: setup
+	$(BIN)/python -m build --wheel
+
+## Pin requirements.txt afresh from pyproject.toml. Needs uv.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --extra demo --extra dev --no-header --no-annotate \
+		pyproject.toml -o requirements.txt
+
+setup: .venv/installed $(BUNDLE)
+
+tools: setup
+	@scripts/system-packages chromium redis postgresql
+
+.venv/installed: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Soft Focus needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
+	@echo "Installing the Python packages into .venv (first start only)"
+	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements.txt
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	@command -v npm >/dev/null || { echo "Building the browser bundle needs Node 20 or newer, with npm."; exit 1; }
+	npm ci --no-audit --no-fund
+	@touch $@
+
+$(BUNDLE): node_modules/.package-lock.json static/build.mjs privacy/charts/charts.css $(shell find static/src static/public)
+	@echo "Building the browser bundle"
+	@rm -rf static/dist
+	@npm run -s build

@@ -1,0 +1,52 @@
+# Put POSTGRES_PASSWORD (letters and digits) in a file named .env, with any settings from docs/operating.md.
+x-site: &site
+  build: .
+  restart: unless-stopped
+  env_file:
+    - path: .env
+      required: false
+  environment:
+    DATABASE_URL: postgres://softfocus:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/softfocus
+    REDIS_URL: redis://redis/0
+  volumes:
+    - site:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_started
+
+services:
+  web:
+    <<: *site
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://localhost:8000/healthz')"]
+      start_period: 5m
+  worker:
+    <<: *site
+    command: celery -A recsite worker
+  beat:
+    <<: *site
+    command: celery -A recsite beat
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: softfocus
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, -h, localhost, -U, softfocus]
+      interval: 3s
+      retries: 20
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+
+volumes:
+  site:
+  postgres:
