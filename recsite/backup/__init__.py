@@ -1,0 +1,1 @@
+"""Copying a whole site: to a file, from a file, or from one database to another."""

@@ -1,0 +1,112 @@
+"""Every table of a site as rows of JSON, which SQLite and PostgreSQL both take.
+
+Rows are read and written through the models as they stood at the source's own migrations,
+so a copy made by an earlier release loads, and is then migrated.
+"""
+
+import base64
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+from django.utils.duration import duration_iso_string
+
+from ratings.progress import Progress
+
+Migration = tuple[str, str]
+BATCH_BYTES = 2**22
+
+
+class CopyError(Exception):
+    """The copy was refused, and nothing was changed."""
+
+
+def applied_migrations(alias: str) -> list[Migration]:
+    return sorted(MigrationLoader(connections[alias]).applied_migrations or ())
+
+
+def models_at(migrations: list[Migration]) -> list[type[Model]]:
+    loader = MigrationLoader(None)
+    if unknown := [f"{app}.{name}" for app, name in migrations if (app, name) not in loader.graph.nodes]:
+        raise CopyError(f"This data comes from a newer release (it has migration {unknown[0]}). Upgrade first.")
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
+    return [model for model in models if not model._meta.proxy and model._meta.managed]
+
+
+@contextmanager
+def at_one_moment(alias: str) -> Iterator[None]:
+    """Every read inside sees the same state, and no writer has to wait."""
+    sqlite = connections[alias].vendor == "sqlite"
+    with connections[alias].cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def read_rows(model: type[Model], alias: str) -> Iterator[str]:
+    # A few rows at a time, since one vault may hold 16 MB.
+    for row in model._base_manager.using(alias).order_by("pk").values().iterator(chunk_size=20):
+        yield json.dumps(row, default=_as_text)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return duration_iso_string(value) if isinstance(value, timedelta) else str(value)
+
+
+def require_empty_site() -> None:
+    tables = connection.introspection.table_names()
+    with connection.cursor() as cursor:
+        for table in {"accounts_account", "ratings_film"}.intersection(tables):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                raise CopyError("This site already has films or accounts. Point DATABASE_URL or DATA_DIR at a new one.")
+
+
+def fill_site(
+    migrations: list[Migration], rows_of: Callable[[type[Model]], Iterable[str | bytes]], progress: Progress
+) -> None:
+    """Fills the default database, which must hold no film and no account, in one transaction."""
+    models = models_at(migrations)
+    require_empty_site()
+    if set(applied_migrations("default")) - set(migrations):
+        raise CopyError("This data comes from an earlier release. Copy it into a database that has no tables yet.")
+    progress("Creating the tables")
+    executor = MigrationExecutor(connection)
+    executor.migrate([migration for migration in migrations if migration not in executor.loader.applied_migrations])
+    with transaction.atomic():
+        # Migrating makes permissions and content types. The source's own, with their ids, replace them.
+        flush = connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models])
+        connection.ops.execute_sql_flush(flush)
+        for model in models:
+            if count := _insert(model, rows_of(model)):
+                progress(f"Copied {count:,} rows of {model._meta.label}")
+        connection.ops.execute_sql_flush(connection.ops.sequence_reset_sql(no_style(), models))
+    call_command("migrate", verbosity=0)
+
+
+def _insert(model: type[Model], lines: Iterable[str | bytes]) -> int:
+    fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
+    for field in fields.values():
+        field.auto_now = field.auto_now_add = False
+    batch: list[Model] = []
+    count = size = 0
+    for line in lines:
+        batch.append(model(**{name: fields[name].to_python(value) for name, value in json.loads(line).items()}))
+        count, size = count + 1, size + len(line)
+        if size > BATCH_BYTES:
+            model._base_manager.bulk_create(batch)
+            batch, size = [], 0
+    model._base_manager.bulk_create(batch)
+    return count

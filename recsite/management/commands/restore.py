@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, call_command
+
+from recsite.backup.archive import restore_backup
+from recsite.backup.command import run_copy
+
+
+class Command(BaseCommand):
+    help = "Fill a new site, on SQLite or PostgreSQL, from a backup, and rebuild."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        run_copy(restore_backup, file)
+        call_command("rebuild")
