@@ -1,0 +1,1 @@
+"""The laboratory: published experiments, rerun on any data. Nothing here imports Django."""

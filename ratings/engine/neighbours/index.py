@@ -1,0 +1,95 @@
+"""Who a person's neighbours are: found on the spot, or ahead of time for many."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ratings.engine.neighbours.population import Population, frozen
+from ratings.engine.neighbours.settings import NeighbourSettings
+from ratings.engine.neighbours.similarity import most_similar, overlaps
+
+
+class Neighbours(NamedTuple):
+    """Best first. `common` counts the films that both rated, each by the trust in the neighbour's rating."""
+
+    rows: NDArray[np.int32]
+    similarities: NDArray[np.float32]
+    common: NDArray[np.float32]
+
+
+NOBODY = Neighbours(np.empty(0, np.int32), np.empty(0, np.float32), np.empty(0, np.float32))
+
+
+def find_neighbours(
+    population: Population,
+    columns: NDArray[np.int32],
+    levels: NDArray[np.uint8],
+    settings: NeighbourSettings,
+    exclude: int | None = None,
+) -> Neighbours:
+    """The best `settings.k` for the person who gave these ratings. `exclude` is their own row, if they have one.
+
+    Both measures run over the films that the two have in common. Pearson's centres each person on the mean of
+    all their ratings; the cosine takes the ratings as they are. The asker's own ratings all count in full.
+    """
+    if not len(columns):
+        return NOBODY
+    # The kernel does not check its bounds.
+    if len(columns) != len(levels) or columns.min() < 0 or columns.max() >= population.n_films:
+        raise ValueError(f"Each rating needs a level, and a column from 0 to {population.n_films - 1}.")
+    values = population.scale.values
+    own = values[levels]
+    if settings.similarity == "pearson":
+        offsets, centres = own - own.sum() / len(own), population.means
+    else:
+        offsets, centres = own, frozen(np.zeros(population.n_people, np.float32))
+    sums = overlaps(
+        population.by_film, values.astype(np.float32), centres, frozen(columns, np.int32), offsets.astype(np.float32)
+    )
+    if exclude is not None:
+        sums[exclude] = 0
+    return Neighbours(*most_similar(sums, settings.k, float(settings.min_common), float(settings.min_similarity)))
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourIndex:
+    """The neighbours of the person at `position` are `indptr[position]:indptr[position + 1]` of the other three."""
+
+    indptr: NDArray[np.int64]
+    rows: NDArray[np.int32]
+    similarities: NDArray[np.float32]
+    common: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, found: Sequence[Neighbours]) -> Self:
+        indptr = np.cumsum([0, *(len(each.rows) for each in found)], dtype=np.int64)
+        return cls(indptr, *(np.concatenate(parts) for parts in zip(NOBODY, *found, strict=True)))
+
+    @classmethod
+    def join(cls, shards: Sequence["NeighbourIndex"]) -> Self:
+        """The people of each shard in turn: the very arrays that one build of them all gives."""
+        return cls.of([shard.neighbours(position) for shard in shards for position in range(len(shard))])
+
+    def arrays(self) -> dict[str, NDArray]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
+        return cls(*(np.asarray(arrays[each.name]) for each in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.indptr) - 1
+
+    def neighbours(self, position: int) -> Neighbours:
+        span = slice(self.indptr[position], self.indptr[position + 1])
+        return Neighbours(self.rows[span], self.similarities[span], self.common[span])
+
+
+def build_index(population: Population, rows: ArrayLike, settings: NeighbourSettings) -> NeighbourIndex:
+    """The neighbours of each of `rows`, in that order. Memory grows with the people, never with their square."""
+    return NeighbourIndex.of(
+        [find_neighbours(population, *population.person(row), settings, row) for row in np.asarray(rows).tolist()]
+    )

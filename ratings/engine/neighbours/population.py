@@ -1,0 +1,144 @@
+"""Everyone who can be a neighbour, laid out for the kernels."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ratings.engine.matrix import Ratings
+from ratings.engine.ranking import popularity
+from ratings.engine.scale import Query, Scale
+
+# A histogram is smoothed with this many ratings' worth of the overall one.
+SMOOTHING = 10
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike = None) -> NDArray:
+    """A read-only view. Numba compiles a kernel anew for writable arrays, and a snapshot's never are."""
+    view = np.ascontiguousarray(values, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+class Lists(NamedTuple):
+    """One orientation of the matrix: list `i` is `indptr[i]:indptr[i + 1]` of the other three.
+
+    `trust` is each rating's `value_trust`, or empty where all count in full.
+    """
+
+    indptr: NDArray[np.int64]
+    indices: NDArray[np.int32]
+    levels: NDArray[np.uint8]
+    trust: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, indptr: ArrayLike, indices: ArrayLike, levels: ArrayLike, trust: ArrayLike) -> Self:
+        return cls(
+            frozen(indptr, np.int64), frozen(indices, np.int32), frozen(levels, np.uint8), frozen(trust, np.float32)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Means and histograms weigh each rating by its `value_trust`; `raters` counts it by its `seen_trust`.
+
+    Shapes: `means` (people,), `overall` (levels,), `histograms` (films, levels), `raters` (films,).
+    The histograms are smoothed and sum to 1.
+    """
+
+    scale: Scale
+    by_person: Lists
+    by_film: Lists
+    means: NDArray[np.float32]
+    overall: NDArray[np.float32]
+    histograms: NDArray[np.float32]
+    raters: NDArray[np.float32]
+    _chances: dict[Query, NDArray[np.float32]] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, ratings: Ratings) -> Self:
+        scale, trust = ratings.scale, ratings.value_trust
+        by_film = _transposed(ratings, ratings.levels)
+        film_trust = () if trust is None else _transposed(ratings, trust).data
+        counts = _level_counts(ratings.columns, ratings.n_films, ratings)
+        # One rating's worth of the uniform histogram keeps every level possible, even with no ratings at all.
+        overall = (counts.sum(axis=0) + 1 / scale.size) / (counts.sum() + 1)
+        own = _level_counts(ratings.rows, ratings.n_people, ratings)
+        weights = own.sum(axis=1)
+        means = np.divide(own @ scale.values, weights, out=np.full(len(own), scale.middle), where=weights > 0)
+        return cls(
+            scale,
+            Lists.of(ratings.indptr, ratings.columns, ratings.levels, () if trust is None else trust),
+            Lists.of(by_film.indptr, by_film.indices, by_film.data, film_trust),
+            frozen(means, np.float32),
+            frozen(overall, np.float32),
+            frozen(smoothed(counts, overall), np.float32),
+            frozen(np.bincount(ratings.columns, ratings.seen_trust, ratings.n_films), np.float32),
+        )
+
+    def arrays(self) -> dict[str, NDArray]:
+        steps, *bounds = astuple(self.scale)
+        return {
+            "steps": np.array(steps, np.float64),
+            "bounds": np.array(bounds, np.float64),
+            **{f"person_{name}": array for name, array in self.by_person._asdict().items()},
+            **{f"film_{name}": array for name, array in self.by_film._asdict().items()},
+            **{name: getattr(self, name) for name in _SUMMARIES},
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
+        """Copies nothing, so memory-mapped arrays stay shared between processes."""
+        return cls(
+            Scale(tuple(arrays["steps"].tolist()), *arrays["bounds"].tolist()),
+            Lists.of(*(arrays[f"person_{name}"] for name in Lists._fields)),
+            Lists.of(*(arrays[f"film_{name}"] for name in Lists._fields)),
+            *(frozen(arrays[name]) for name in _SUMMARIES),
+        )
+
+    @property
+    def n_people(self) -> int:
+        return len(self.means)
+
+    @property
+    def n_films(self) -> int:
+        return len(self.raters)
+
+    @cached_property
+    def popularity(self) -> NDArray[np.float32]:
+        return frozen(popularity(self.raters))
+
+    def person(self, row: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+        """One person's columns and levels."""
+        span = slice(self.by_person.indptr[row], self.by_person.indptr[row + 1])
+        return self.by_person.indices[span], self.by_person.levels[span]
+
+    def chances(self, query: Query) -> NDArray[np.float32]:
+        """Each film's chance of answering the query, by its histogram alone. Worked out once."""
+        if query not in self._chances:
+            self._chances[query] = frozen(self.histograms @ self.scale.mask(query).astype(np.float32))
+        return self._chances[query]
+
+
+_SUMMARIES = ("means", "overall", "histograms", "raters")
+
+
+def smoothed(counts: NDArray, overall: NDArray) -> NDArray:
+    """(counts + SMOOTHING · overall) / (Σ counts + SMOOTHING), along the last axis."""
+    return (counts + SMOOTHING * overall) / (counts.sum(axis=-1, keepdims=True) + SMOOTHING)
+
+
+def _level_counts(groups: NDArray[np.int32], n_groups: int, ratings: Ratings) -> NDArray:
+    """(groups, levels): the trusted count of each level."""
+    size = ratings.scale.size
+    return np.bincount(groups * size + ratings.levels, ratings.value_trust, n_groups * size).reshape(n_groups, size)
+
+
+def _transposed(ratings: Ratings, data: NDArray) -> sp.csc_array:
+    # With 64-bit offsets SciPy would widen the column numbers too, and double the memory that they take.
+    offsets = ratings.indptr.astype(np.int32)
+    return sp.csr_array((data, ratings.columns, offsets), shape=(ratings.n_people, ratings.n_films)).tocsc()
