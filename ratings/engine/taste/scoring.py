@@ -1,0 +1,51 @@
+"""A folded-in person's answers."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ratings.engine.taste.heads import level_chances, seen_chances
+from ratings.engine.taste.model import TasteModel
+from ratings.engine.taste.person import Person, fold_in_without_each
+from ratings.engine.taste.settings import LEAST_RATERS
+from ratings.engine.taste.signals import level_signals, rating_signals, seen_signals
+
+Basis = Literal["taste", "everyone", "facts", "nothing"]
+
+
+def distributions(model: TasteModel, person: Person, columns: ArrayLike | None = None) -> NDArray[np.float64]:
+    """(films, levels): the chance of each level, for the given columns or for all."""
+    return _distributions(model, person, 0, slice(None) if columns is None else np.asarray(columns, np.intp))
+
+
+def expected(model: TasteModel, person: Person, columns: ArrayLike | None = None) -> NDArray[np.float64]:
+    return distributions(model, person, columns) @ model.scale.values
+
+
+def familiarity(model: TasteModel, person: Person) -> NDArray[np.float64]:
+    """(films,): the chance that the person has seen each film, were it not among their ratings."""
+    return seen_chances(model.seen_head, seen_signals(model, person, 0, slice(None))).astype(np.float64)
+
+
+def leave_one_out(model: TasteModel, columns: NDArray[np.int32], levels: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """The expected rating of each rated film, from the person's other ratings."""
+    others = fold_in_without_each(model, columns, levels)
+    return _distributions(model, others, np.arange(len(columns)), np.asarray(columns, np.intp)) @ model.scale.values
+
+
+def basis(model: TasteModel, person: Person, column: int) -> Basis:
+    """What an answer rests on.
+
+    `taste`: the person's ratings and others' ratings of the film. `everyone`: others' ratings alone, as the person
+    has none. `facts`: too few have rated the film, so its genres and year stand in. `nothing`: no ratings at all.
+    """
+    if model.raters[column] >= LEAST_RATERS:
+        return "taste" if person.count[0] else "everyone"
+    return "facts" if person.count[0] or model.has_ratings else "nothing"
+
+
+def _distributions(model, people, rows, columns) -> NDArray[np.float64]:
+    signals, by_level = rating_signals(model, people, rows, columns), level_signals(model, people, rows, columns)
+    chances = level_chances(model.rating_head, signals, by_level).T.astype(np.float64, order="C")
+    return chances / chances.sum(1, keepdims=True)

@@ -1,0 +1,17 @@
+"""The taste model's sizes. Its strengths are not settings: training learns them from the ratings."""
+
+from dataclasses import dataclass
+
+# A film with fewer raters is published with its priors alone, so that no one's rating can be read back from it.
+LEAST_RATERS = 3
+
+
+@dataclass(frozen=True)
+class TasteSettings:
+    embedding_rank: int = 48
+    factor_rank: int = 12
+    sweeps: int = 12
+    # The heads are fitted on people whom the factors never saw: `folds` parts, until `held_people` have had a turn.
+    folds: int = 3
+    held_people: int = 1500
+    seed: int = 0
