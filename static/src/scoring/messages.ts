@@ -1,0 +1,12 @@
+/** What passes between the page and scorer.worker.ts. */
+
+import type { Recommender } from "./recommender";
+
+export type Call = {
+  [Name in keyof Recommender]: { id: number; name: Name; parameters: Parameters<Recommender[Name]> };
+}[keyof Recommender];
+
+/** The model comes first, once. */
+export type ToWorker = ArrayBuffer | Call;
+
+export type FromWorker = { id: number; result: unknown } | { id: number; error: string };
