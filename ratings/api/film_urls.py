@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ratings.api.films import FilmDetail, FilmList
+
+urlpatterns = [
+    path("films/", FilmList.as_view(), name="films"),
+    path("films/<int:id>/", FilmDetail.as_view(), name="film"),
+]

@@ -1,0 +1,81 @@
+"""The catalogue, for scripts."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from ratings.api.errors import refusals
+from ratings.api.permissions import OpenSiteOrMember
+from ratings.catalogue.filters import filter_films, offered_films
+from ratings.models import Film
+
+
+class FilmSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    year = serializers.IntegerField(allow_null=True)
+    genres = serializers.ListField(child=serializers.CharField())
+    imdb_id = serializers.SerializerMethodField(help_text="Such as tt0133093.")
+
+    def get_imdb_id(self, film: Film) -> str | None:
+        return f"tt{film.imdb_id:07}" if film.imdb_id else None
+
+
+class FilmFilters(serializers.Serializer):
+    """The keyword arguments of `filter_films`, from a query string."""
+
+    search = serializers.CharField(
+        required=False, allow_blank=True, max_length=200, help_text="Words of any of its titles, in any order."
+    )
+    genre = serializers.CharField(required=False, allow_blank=True, max_length=100)
+    year_min = serializers.IntegerField(required=False, min_value=0, max_value=9999)
+    year_max = serializers.IntegerField(required=False, min_value=0, max_value=9999)
+
+
+class FilmPages(PageNumberPagination):
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 500
+
+
+class FilmListQuery(FilmFilters):
+    page = serializers.IntegerField(required=False, min_value=1, max_value=10**6)
+    page_size = serializers.IntegerField(
+        required=False, min_value=1, max_value=FilmPages.max_page_size, help_text=f"{FilmPages.page_size} by default."
+    )
+
+
+class FilmList(generics.ListAPIView):
+    permission_classes = [OpenSiteOrMember]
+    serializer_class = FilmSerializer
+    pagination_class = FilmPages
+
+    def get_queryset(self) -> QuerySet[Film]:
+        query = FilmListQuery(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        filters = {name: value for name, value in query.validated_data.items() if name in FilmFilters().fields}
+        return filter_films(offered_films(), **filters).order_by("id")
+
+    @extend_schema(parameters=[FilmListQuery], responses={200: FilmSerializer(many=True), **refusals(400, 404)})
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """Films by id, without those that staff have hidden or merged."""
+        return super().get(request, *args, **kwargs)
+
+
+class FilmDetail(generics.GenericAPIView):
+    permission_classes = [OpenSiteOrMember]
+    serializer_class = FilmSerializer
+
+    @extend_schema(responses={200: FilmSerializer, **refusals(404)})
+    def get(self, request: Request, id: int) -> Response:
+        """One film, hidden or not. The id of a merged film gives the film that it was merged into."""
+        film = Film.objects.select_related("merged_into").filter(pk=id).first()
+        if film is None:
+            raise NotFound("There is no film with this id.")
+        return Response(FilmSerializer(film.merged_into or film).data)

@@ -1,0 +1,13 @@
+"""The site's films and reference corpus: what a snapshot reads from them, and how they change."""
+
+from ratings.catalogue.columns import CatalogueColumns, catalogue_columns, catalogue_file, fingerprint
+from ratings.catalogue.corpus import load_corpus, load_corpus_with_times
+
+__all__ = [
+    "CatalogueColumns",
+    "catalogue_columns",
+    "catalogue_file",
+    "fingerprint",
+    "load_corpus",
+    "load_corpus_with_times",
+]

@@ -1,0 +1,82 @@
+"""The catalogue as a snapshot sees it: one column for each film."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.db.models import Count, Max
+from numpy.typing import ArrayLike, NDArray
+
+from ratings.engine.facts import FilmFacts
+from ratings.models import CorpusPart, Film
+
+_FIELDS = ("id", "title", "year", "genres", "other_titles", "imdb_id", "tmdb_id", "movielens_id", "hidden")
+
+
+@dataclass(frozen=True)
+class CatalogueColumns:
+    """Films by ascending id. Hidden films have a column; a merged film has an alias to the one that it joined."""
+
+    film_ids: NDArray[np.int64]
+    facts: FilmFacts
+    hidden: NDArray[np.bool_]
+    aliases: dict[int, int]
+    # Read in the same query, so that the download describes exactly these columns.
+    films: list[Any]
+
+    def __len__(self) -> int:
+        return len(self.film_ids)
+
+    def columns_of(self, film_ids: ArrayLike) -> NDArray[np.int32]:
+        """Follows aliases. An id that the catalogue lacks gives -1."""
+        return self._column_by_id.take(np.asarray(film_ids, np.int64), mode="clip")
+
+    @cached_property
+    def _column_by_id(self) -> NDArray[np.int32]:
+        columns = np.full(max([self.film_ids.max(initial=0), *self.aliases]) + 2, -1, np.int32)
+        columns[self.film_ids] = np.arange(len(self))
+        columns[list(self.aliases)] = columns[list(self.aliases.values())]
+        return columns
+
+
+def catalogue_columns() -> CatalogueColumns:
+    rows = list(Film.objects.order_by("id").values_list(*_FIELDS, "merged_into", named=True))
+    films = [film for film in rows if film.merged_into is None]
+    return CatalogueColumns(
+        np.array([film.id for film in films], np.int64),
+        FilmFacts.of([film.year for film in films], [film.genres for film in films]),
+        np.array([film.hidden for film in films], np.bool_),
+        {film.id: film.merged_into for film in rows if film.merged_into is not None},
+        films,
+    )
+
+
+def catalogue_file(columns: CatalogueColumns, raters: ArrayLike) -> dict[str, Any]:
+    """The browser's `CatalogueFile`. Its genres are in the order of `columns.facts.genres`."""
+    films = columns.films
+    genre_names = sorted({genre for film in films for genre in film.genres})
+    position = {name: index for index, name in enumerate(genre_names)}
+    return {
+        "format": 1,
+        "genreNames": genre_names,
+        "ids": columns.film_ids.tolist(),
+        "titles": [film.title for film in films],
+        "years": columns.facts.years.tolist(),
+        "genres": [[position[genre] for genre in film.genres] for film in films],
+        "otherTitles": [film.other_titles for film in films],
+        "imdbIds": [film.imdb_id or 0 for film in films],
+        "tmdbIds": [film.tmdb_id or 0 for film in films],
+        "movielensIds": [film.movielens_id or 0 for film in films],
+        "raters": np.asarray(raters, np.int64).tolist(),
+        "hiddenIds": columns.film_ids[columns.hidden].tolist(),
+        "aliases": [list(pair) for pair in columns.aliases.items()],
+    }
+
+
+def fingerprint() -> str:
+    """Changes whenever a film or the corpus does. Two small queries."""
+    films = Film.objects.aggregate(Count("id"), Max("changed_at"))
+    parts = list(CorpusPart.objects.values_list("digest", flat=True))
+    return hashlib.sha256(repr((films, parts)).encode()).hexdigest()

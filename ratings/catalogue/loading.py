@@ -1,0 +1,145 @@
+"""Adds a data set to the catalogue and the corpus, wholly or not at all."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from ratings.catalogue.columns import fingerprint
+from ratings.catalogue.joining import Precedent, join_films
+from ratings.catalogue.parts import PartArrays, read_part, write_part
+from ratings.catalogue.repeats import marks_of, same_people, same_source
+from ratings.datasets import Dataset, DatasetError
+from ratings.models import CorpusPart, Film
+from ratings.progress import Progress, silent
+from ratings.titles import is_stand_in
+
+_FILLED_IN = ("title", "year", "genres", "other_titles", "movielens_id", "imdb_id", "tmdb_id", "hidden")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What a load did. `covered_by` names a much larger set that already holds the same people."""
+
+    already_loaded: bool = False
+    new_films: int = 0
+    joined_films: int = 0
+    untitled_films: int = 0
+    replaced: list[str] = field(default_factory=list)
+    covered_by: str | None = None
+
+
+def load_dataset(dataset: Dataset, progress: Progress = silent, alone: bool = False) -> Loaded:
+    """With `alone`, the ratings of every earlier set are dropped. Films always stay."""
+    state = fingerprint()
+    arrays = _arrays(dataset)
+    digest = _digest(dataset, arrays)
+    parts = list(CorpusPart.objects.all())
+    if any(part.digest == digest for part in parts) and (not alone or len(parts) == 1):
+        return Loaded(already_loaded=True)
+
+    progress(f"Joining {len(dataset.films):,} films to the catalogue")
+    earlier = {part: read_part(part) for part in parts}
+    catalogue = list(Film.objects.all())
+    before = {film.pk: _facts(film) for film in catalogue}
+    films = join_films(dataset.films, catalogue, _precedents(arrays, list(earlier.values())))
+    new = list({id(film): film for film in films if film.pk is None}.values())
+    changed = [film for film in catalogue if _facts(film) != before[film.pk]]
+    untitled = [film for film in new if is_stand_in(film.title, film.year)]
+    # Stand-in titles are shown only where they are all that the set has.
+    if not all(is_stand_in(film.title, film.year) for film in dataset.films):
+        for film in untitled:
+            film.hidden = True
+
+    progress("Looking for people who are already in the corpus")
+    repeated = parts if alone else _repeated(arrays, films, earlier, catalogue)
+    larger = None if alone else next((part for part in repeated if part.ratings > 2 * len(arrays.levels)), None)
+    if larger:
+        arrays, repeated = _without_ratings(arrays), []
+    progress("Saving")
+    _save(dataset.name, digest, arrays, films, new, changed, repeated, state)
+    joined = len({film.pk for film in films}) - len(new)
+    return Loaded(False, len(new), joined, len(untitled), [part.name for part in repeated], larger and larger.name)
+
+
+def _arrays(dataset: Dataset) -> PartArrays:
+    return PartArrays(
+        marks_of(np.array(dataset.people, object)),
+        marks_of(np.array([film.source_id for film in dataset.films], object)),
+        np.zeros(0, np.int64),
+        dataset.indptr,
+        dataset.columns,
+        dataset.source_scale.half_star_levels(dataset.values),
+        np.zeros(len(dataset.values), np.uint32) if dataset.times is None else dataset.times,
+    )
+
+
+def _without_ratings(arrays: PartArrays) -> PartArrays:
+    emptied = {name: getattr(arrays, name)[:0] for name in ("person_marks", "columns", "levels", "times")}
+    return replace(arrays, indptr=arrays.indptr[:1], **emptied)
+
+
+def _digest(dataset: Dataset, arrays: PartArrays) -> str:
+    digest = hashlib.sha256(repr(dataset.films).encode())
+    for array in vars(arrays).values():
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def _facts(film: Film) -> list[object]:
+    return [getattr(film, name) for name in _FILLED_IN]
+
+
+def _precedents(arrays: PartArrays, earlier: Sequence[PartArrays]) -> list[list[Precedent]]:
+    known = [
+        (dict(zip(part.film_marks, part.film_ids.tolist(), strict=True)), same_source(arrays, part)) for part in earlier
+    ]
+    return [[Precedent(ids[mark], certain) for ids, certain in known if mark in ids] for mark in arrays.film_marks]
+
+
+def _repeated(
+    arrays: PartArrays, films: Sequence[Film], earlier: dict[CorpusPart, PartArrays], catalogue: Sequence[Film]
+) -> list[CorpusPart]:
+    """The loaded sets that hold the same people."""
+    survivor = {film.pk: film.merged_into_id or film.pk for film in catalogue}
+    ours = replace(arrays, film_ids=np.array([film.pk or -1 - column for column, film in enumerate(films)]))
+    return [
+        part
+        for part, theirs in earlier.items()
+        if same_people(ours, replace(theirs, film_ids=np.array([survivor[each] for each in theirs.film_ids])))
+    ]
+
+
+def _save(
+    name: str,
+    digest: str,
+    arrays: PartArrays,
+    films: Sequence[Film],
+    new: Sequence[Film],
+    changed: Sequence[Film],
+    replaced: Sequence[CorpusPart],
+    state: str,
+) -> None:
+    """Everything slow was decided before, against `state`, so that members' writes wait only for this."""
+    file = None
+    try:
+        with transaction.atomic():
+            if fingerprint() != state:
+                raise DatasetError("The catalogue changed while this was loading. Nothing was saved: run it again.")
+            updated = [*_FILLED_IN, "changed_at", "title_words", "genre_words"]
+            Film.objects.bulk_create(changed, 2000, update_conflicts=True, update_fields=updated, unique_fields=["id"])
+            Film.objects.bulk_create(new, 2000)
+            file = write_part(replace(arrays, film_ids=np.array([film.pk for film in films], np.int64)))
+            for part in replaced:
+                transaction.on_commit(partial(default_storage.delete, part.file), robust=True)
+                part.delete()
+            counts = {"films": len(films), "people": len(arrays.person_marks), "ratings": len(arrays.levels)}
+            CorpusPart.objects.create(name=name, digest=digest, file=file, **counts)
+    except BaseException:
+        if file and not CorpusPart.objects.filter(file=file).exists():
+            default_storage.delete(file)
+        raise

@@ -1,0 +1,49 @@
+"""How one data set's ratings lie in storage."""
+
+import tempfile
+import uuid
+from dataclasses import dataclass, fields
+
+import numpy as np
+from django.core.files import File
+from django.core.files.storage import default_storage
+from numpy.typing import NDArray
+
+from ratings.models import CorpusPart
+
+FORMAT = 1
+
+
+class CorpusFormatError(Exception):
+    """A corpus file that a later release wrote."""
+
+
+@dataclass(frozen=True)
+class PartArrays:
+    """Compressed rows of half-star levels, over the data set's own films.
+
+    `film_ids` gives the site's id for each of those. The marks are hashes of the ids that the set gave its people and
+    films, by which a later set is seen to repeat this one. `times` are seconds since 1970, 0 where unknown.
+    """
+
+    person_marks: NDArray[np.uint64]
+    film_marks: NDArray[np.uint64]
+    film_ids: NDArray[np.int64]
+    indptr: NDArray[np.int64]
+    columns: NDArray[np.int32]
+    levels: NDArray[np.uint8]
+    times: NDArray[np.uint32]
+
+
+def write_part(arrays: PartArrays) -> str:
+    """Gives the new file's name."""
+    with tempfile.TemporaryFile() as file:
+        np.savez(file, format=FORMAT, **vars(arrays))
+        return default_storage.save(f"corpus/{uuid.uuid4().hex}.npz", File(file))
+
+
+def read_part(part: CorpusPart) -> PartArrays:
+    with default_storage.open(part.file) as file, np.load(file) as stored:
+        if stored["format"] > FORMAT:
+            raise CorpusFormatError(f"The data set {part} was stored by a newer release of Soft Focus. Upgrade first.")
+        return PartArrays(*(stored[field.name] for field in fields(PartArrays)))

@@ -1,0 +1,53 @@
+"""A data set in memory, whatever layout it came in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ratings.datasets.films_table import FilmRecord
+from ratings.datasets.scales import SourceScale
+from ratings.engine.facts import FilmFacts
+from ratings.engine.matrix import Ratings
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`rows` (among `people`), `columns` (among `films`), `values` and `times` have one entry for each rating.
+
+    They are sorted by row and then column, with no film twice for a person, so they line up with `matrix()`.
+    Values are as the file gave them. Times are seconds since 1970, 0 where unknown.
+    """
+
+    name: str
+    films: Sequence[FilmRecord]
+    people: Sequence[str]
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    values: NDArray[np.float32]
+    times: NDArray[np.uint32] | None
+    source_scale: SourceScale
+
+    @property
+    def indptr(self) -> NDArray[np.int64]:
+        return np.searchsorted(self.rows, np.arange(len(self.people) + 1, dtype=np.int32))
+
+    def matrix(self) -> tuple[Ratings, FilmFacts]:
+        """The ratings on their own scale. One from 0 to 10 is halved."""
+        levels = self.source_scale.levels(self.values)
+        facts = FilmFacts.of([film.year for film in self.films], [film.genres for film in self.films])
+        return Ratings(self.indptr, self.columns, levels, len(self.films), self.source_scale.scale), facts
+
+
+def matrix_order(
+    rows: NDArray[np.int32], columns: NDArray[np.int32], times: NDArray[np.uint32] | None
+) -> NDArray[np.intp]:
+    """Positions by row and then column. Of a person's ratings of one film, only the latest is among them."""
+    cells = rows.astype(np.int64) << 32 | columns
+    order = np.argsort(cells, kind="stable")
+    repeated = np.diff(cells[order], append=-1) == 0
+    if times is not None and repeated.any():
+        tied = np.flatnonzero(repeated | np.roll(repeated, 1))
+        order[tied] = order[tied][np.lexsort((times[order[tied]], cells[order[tied]]))]
+    return order[~repeated]

@@ -1,0 +1,6 @@
+class DatasetError(ValueError):
+    """A file that cannot be used. The message is written for whoever supplied it."""
+
+    @classmethod
+    def at(cls, file: str, line: object, cause: str) -> "DatasetError":
+        return cls(f"{file}, line {line}: {cause}")

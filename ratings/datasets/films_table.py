@@ -1,0 +1,124 @@
+"""Tables of films, and of their ids on other sites."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from ratings.datasets.errors import DatasetError
+from ratings.datasets.ratings_table import FILM_ID_HEADINGS, IMDB_HEADINGS, plain_ids
+from ratings.datasets.shape import Columns, heading_key
+from ratings.datasets.tables import Table, read_table
+from ratings.datasets.text import File
+from ratings.titles import parse_title, stand_in_title
+
+MOST_FILMS = 1_000_000
+LONGEST_TITLE = 500
+_IDS = {"film": (*FILM_ID_HEADINGS, "id", "film", "movie"), "imdb": IMDB_HEADINGS, "tmdb": ("tmdbid", "tmdb")}
+_FACTS = {"title": ("title", "name", "filmtitle", "movietitle"), "year": ("year",), "genres": ("genres", "genre")}
+_FILMS = Columns(_IDS | _FACTS, ("film", "title"), ("film", "title", "genres"), numeric="film")
+_LINKS = Columns(_IDS, ("film", "imdb"), ("film", "imdb", "tmdb"), numeric="film")
+_GENRE_NAMES = {"(no genres listed)": "", "unknown": "", "children's": "Children", "imax": "IMAX"}
+
+
+@dataclass(frozen=True, slots=True)
+class FilmRecord:
+    """A film as one data set describes it. `source_id` is what that set's ratings call it."""
+
+    source_id: str
+    title: str
+    year: int | None = None
+    genres: tuple[str, ...] = ()
+    other_titles: tuple[str, ...] = ()
+    movielens_id: int | None = None
+    imdb_id: int | None = None
+    tmdb_id: int | None = None
+
+    @classmethod
+    def written(cls, source_id: str, title: str, genres: str = "", year: int | None = None) -> "FilmRecord":
+        """From a title and genres in MovieLens's form."""
+        parsed = parse_title(title)
+        names = (name.strip() for name in re.split(r"[|,;]", genres))
+        tidy = (
+            _GENRE_NAMES.get(name.lower(), name.title() if name.islower() or name.isupper() else name) for name in names
+        )
+        return cls(
+            source_id,
+            parsed.title or stand_in_title(source_id),
+            year or parsed.year,
+            tuple(filter(None, dict.fromkeys(tidy))),
+            parsed.other_titles,
+        )
+
+
+def read_films_table(path: Path | str) -> pd.DataFrame:
+    """Columns film (int64 if all ids are whole numbers, else text), title, year (0 if unknown) and genres (tuples)."""
+    films = read_films(Path(path))
+    ids = pd.Series([film.source_id for film in films], dtype=str)
+    return pd.DataFrame(
+        {
+            "film": ids.astype("int64") if ids.str.fullmatch(r"-?[0-9]{1,18}").all() else ids,
+            "title": [film.title for film in films],
+            "year": [film.year or 0 for film in films],
+            "genres": [film.genres for film in films],
+        }
+    )
+
+
+def read_films(file: File) -> list[FilmRecord]:
+    """`movies.csv` or `movies.dat`."""
+    table = read_table(file, _FILMS)
+    if len(table.cells) > MOST_FILMS:
+        raise DatasetError(f"{file.name} has more than {MOST_FILMS:,} films, which is the limit.")
+    cells = table.cells
+    table.refuse("title", cells.title.str.len() > LONGEST_TITLE, f"is over {LONGEST_TITLE} characters long")
+    years = _whole_numbers(table, "year", r"(1[89]\d\d|2[01]\d\d)", "is not a year")
+    genres = cells.get("genres", [""] * len(cells))
+    films = list(map(FilmRecord.written, source_ids(table), cells.title, genres, years))
+    links = {"imdb_id": _outside_ids(table, "imdb"), "tmdb_id": _outside_ids(table, "tmdb")}
+    # MovieTweetings pads IMDb's numbers to seven digits. MovieLens's own ids have at most six.
+    if cells.film.str.fullmatch(r"tt\d+" if table.shape.header else r"(tt)?\d{7,9}").all():
+        links["imdb_id"] = _outside_ids(table, "film")
+    elif _has_movielens_ids(table):
+        links["movielens_id"] = _outside_ids(table, "film")
+    return [
+        replace(film, **dict(zip(links, ids, strict=True))) for film, *ids in zip(films, *links.values(), strict=True)
+    ]
+
+
+def with_links(films: list[FilmRecord], file: File) -> list[FilmRecord]:
+    """Adds the ids of `links.csv`."""
+    table = read_table(file, _LINKS)
+    ids = zip(_outside_ids(table, "imdb"), _outside_ids(table, "tmdb"), strict=True)
+    links = dict(zip(source_ids(table), ids, strict=True))
+    return [
+        replace(film, imdb_id=link[0], tmdb_id=link[1]) if (link := links.get(film.source_id)) else film
+        for film in films
+    ]
+
+
+def source_ids(table: Table) -> list[str]:
+    ids = plain_ids(table.cells.film)
+    table.refuse("film", (ids == "") | ids.duplicated(), "is listed twice")
+    return ids.tolist()
+
+
+def _has_movielens_ids(table: Table) -> bool:
+    header = table.shape.header
+    named = not header or heading_key(header[table.shape.positions["film"]]) in ("movieid", "movielensid")
+    return named and bool(plain_ids(table.cells.film).str.fullmatch(r"[0-9]{1,9}").all())
+
+
+def _outside_ids(table: Table, column: str) -> list[int | None]:
+    return _whole_numbers(table, column, r"(?:tt)?0*([0-9]{1,9})", "is not an id")
+
+
+def _whole_numbers(table: Table, column: str, pattern: str, cause: str) -> list[int | None]:
+    """None where the cell is empty or the column is absent."""
+    if column not in table.cells:
+        return [None] * len(table.cells)
+    texts = table.cells[column]
+    digits = texts.str.extract(rf"^{pattern}(?:[.,]0+)?$", expand=False)
+    table.refuse(column, digits.isna() & ~texts.str.upper().isin(["", "NA", "N/A", "NULL", "\\N"]), cause)
+    return [int(text) or None for text in digits.fillna("0")]

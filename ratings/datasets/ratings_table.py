@@ -1,0 +1,105 @@
+"""Tables of who gave which film what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ratings.datasets.errors import DatasetError
+from ratings.datasets.numbers import parse_times
+from ratings.datasets.shape import Columns, heading_key
+from ratings.datasets.tables import Table, table_parts
+from ratings.datasets.text import File
+from ratings.progress import Progress, silent
+
+MOST_RATINGS = 200_000_000
+FILM_ID_HEADINGS = ("movieid", "filmid", "itemid", "movielensid")
+IMDB_HEADINGS = ("imdbid", "imdb", "const", "tconst")
+_HEADINGS = {
+    "user": ("userid", "user", "memberid", "member", "personid", "person", "username", "customerid", "uid"),
+    "film": (*FILM_ID_HEADINGS, *IMDB_HEADINGS, "film", "movie", "item", "jokeid", "iid", "title", "filmtitle"),
+    "rating": ("rating", "ratings", "score", "stars", "value"),
+    "time": ("timestamp", "time", "date", "ratedat", "daterated"),
+    "policy": ("policy",),
+    "amount": ("amount",),
+}
+
+
+@dataclass(frozen=True)
+class RatingRows:
+    """`frame` is indexed by line, with `user` and `film` as categories."""
+
+    file: str
+    film_heading: str
+    frame: pd.DataFrame
+
+
+def read_ratings_table(path: Path | str) -> pd.DataFrame:
+    """Columns user, film and rating, with policy ("" if empty) and amount (NaN if empty) where the file has them.
+
+    The index is the line. Ids are int64 if all are whole numbers, else text. Rows stay in the file's order, and
+    ratings are not checked against a scale.
+    """
+    return _with_plain_ids(read_rating_rows(Path(path), ("user", "film", "rating"), ("policy", "amount")).frame)
+
+
+def read_pairs_table(path: Path | str) -> pd.DataFrame:
+    """Columns user and film, as in `read_ratings_table`."""
+    return _with_plain_ids(read_rating_rows(Path(path), ("user", "film"), ()).frame)
+
+
+def read_rating_rows(
+    file: File, required: Sequence[str], optional: Sequence[str], progress: Progress = silent
+) -> RatingRows:
+    headings = {name: _HEADINGS[name] for name in (*required, *optional)}
+    bare = (*required, "time") if "time" in optional else required
+    ids: dict[str, dict[str, int]] = {"user": {}, "film": {}}
+    parts, count = [], 0
+    for table in table_parts(file, Columns(headings, required, bare, numeric=required[-1]), raw=["time"]):
+        columns = {
+            name: _codes(table, name, ids[name]) if name in ids else _values(table, name) for name in table.cells
+        }
+        parts.append(pd.DataFrame(columns, table.cells.index))
+        count += len(table.cells)
+        if count > MOST_RATINGS:
+            raise DatasetError(f"{file.name} has more than {MOST_RATINGS:,} ratings, which is the limit.")
+        progress(f"Read {count:,} ratings")
+    frame = pd.concat(parts)
+    for name, known in ids.items():
+        frame[name] = pd.Categorical.from_codes(frame[name].to_numpy(), pd.Index(list(known), dtype=str))
+    heading = table.shape.header[table.shape.positions["film"]] if table.shape.header else ""
+    return RatingRows(file.name, heading_key(heading), frame)
+
+
+def plain_ids(texts: "pd.Series[str]") -> "pd.Series[str]":
+    """Spreadsheets drop an id's leading zeros and add decimals, so neither tells two ids apart."""
+    return texts.str.replace(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", regex=True)
+
+
+def _codes(table: Table, column: str, known: dict[str, int]) -> NDArray[np.int32]:
+    """Each id's position in `known`, which grows to hold new ones."""
+    codes, texts = table.distinct(column)
+    table.refuse(column, (texts == "").to_numpy()[codes], "is empty")
+    return np.array([known.setdefault(text, len(known)) for text in plain_ids(texts)], np.int32)[codes]
+
+
+def _values(table: Table, column: str) -> NDArray[np.generic]:
+    if column == "policy":
+        return table.cells[column].astype(str).str.lower().to_numpy()
+    if column != "time":
+        return table.numbers(column, allow_empty=column == "amount")
+    seconds, unclear = parse_times(table.cells[column])
+    table.refuse(column, unclear, "could have its day or its month first. Write dates as 2024-01-31")
+    table.refuse(column, ~(np.abs(seconds) < 2**32) & (table.cells[column] != ""), "is not a date or a Unix time")
+    return np.nan_to_num(seconds).clip(0).astype(np.uint32)
+
+
+def _with_plain_ids(frame: pd.DataFrame) -> pd.DataFrame:
+    for name in ("user", "film"):
+        texts = frame[name].cat.categories
+        ids = texts.astype(np.int64) if texts.str.fullmatch(r"-?[0-9]{1,18}").all() else texts
+        frame[name] = ids.take(frame[name].cat.codes.to_numpy())
+    return frame

@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from ratings.catalogue.loading import Loaded, load_dataset
+from ratings.catalogue.parts import CorpusFormatError
+from ratings.datasets import Dataset, DatasetError, read_dataset
+from ratings.datasets.grouplens import NAMES
+from ratings.datasets.scales import SCALES
+from ratings.progress import on_terminal, silent
+
+
+class Command(BaseCommand):
+    help = "Adds a data set's films to the catalogue, and its ratings to the reference corpus."
+    # The checks import every route, and with them the compiled kernels.
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", help=f"a folder, a zip, a CSV of ratings, or one of demo, {', '.join(NAMES)}")
+        parser.add_argument("--scale", choices=SCALES, help="the ratings' scale (default: told from the values)")
+        parser.add_argument("--ids", choices=["movielens", "imdb"], help="what a lone CSV's film numbers are")
+        parser.add_argument("--alone", action="store_true", help="drop the ratings of every set loaded before")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        progress = on_terminal() if options["verbosity"] else silent
+        try:
+            dataset = read_dataset(options["source"], progress, options["scale"], options["ids"])
+            loaded = load_dataset(dataset, progress, options["alone"])
+        except (DatasetError, CorpusFormatError) as error:
+            raise CommandError(error) from error
+        if options["verbosity"]:
+            self.stdout.write("\n".join(_report(dataset, loaded)))
+
+
+def _report(dataset: Dataset, loaded: Loaded) -> Iterator[str]:
+    if loaded.already_loaded:
+        yield f"{dataset.name} is already loaded. Nothing changed."
+        return
+    yield f"Loaded {dataset.name}: {loaded.new_films:,} new films, {loaded.joined_films:,} already in the catalogue."
+    if loaded.covered_by:
+        yield f"Its ratings were left out, since the larger {loaded.covered_by} holds the same people (see --alone)."
+    elif dataset.people:
+        yield f"{len(dataset.values):,} ratings by {len(dataset.people):,} people, read as {dataset.source_scale.words}."
+    if loaded.replaced:
+        yield f"It replaces {', '.join(loaded.replaced)}."
+    if loaded.untitled_films:
+        yield f"{loaded.untitled_films:,} films have no title. Staff can name them in the admin."
+    yield "A running site picks this up at its next rebuild."

@@ -1,0 +1,65 @@
+"""MovieLens writes "Postman, The (Postino, Il) (1994)". People read "The Postman"."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_ARTICLES = "The|An?|L[aeo]|L[aeo]s|L'|El|Il|Gli|De[rnt]?|Die|Das|Het|Eine?|En|Ett|Un[ae]?"
+# Words that are articles in one language and plain words in English ("Withnail, I") count only in a second title.
+_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES})(:.*)?")
+_ANY_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES}|I|Os?|As)(:.*)?")
+_YEAR = re.compile(r"\s*\((1[89]\d\d|2[01]\d\d)(?:\s*[-–]\s*\d{0,4})?\)\)?(?=(?:\s*\([^()]*\))*$)")
+_LAST_BRACKET = re.compile(r"(.*\S)\s+\(((?:[^()]|\([^()]*\))+)\)")
+_ALSO_KNOWN_AS = re.compile(r"^(?:a\.k\.a\.?|aka\b)\s*", re.IGNORECASE)
+_LETTERS = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "&": " and "}
+)
+
+
+class Title(NamedTuple):
+    title: str
+    year: int | None
+    other_titles: tuple[str, ...]
+
+
+def parse_title(written: str) -> Title:
+    text = " ".join(unicodedata.normalize("NFC", written).split())
+    year = None
+    if years := [found for found in _YEAR.finditer(text) if found.start()]:
+        year = int(years[-1][1])
+        text = text[: years[-1].start()] + text[years[-1].end() :]
+    others: list[str] = []
+    while found := _LAST_BRACKET.fullmatch(text):
+        text = found[1]
+        others.insert(0, _article_first(_ALSO_KNOWN_AS.sub("", found[2].strip()), _ANY_ARTICLE_LAST))
+    title = _article_first(text, _ARTICLE_LAST)
+    return Title(title, year, tuple(other for other in dict.fromkeys(others) if other and other != title))
+
+
+def _article_first(title: str, pattern: re.Pattern[str]) -> str:
+    found = pattern.fullmatch(title)
+    # "Die, Mommie, Die" ends in no article.
+    if not found or found[1].startswith(f"{found[2]},"):
+        return title
+    space = "" if found[2].endswith("'") else " "
+    return f"{found[2]}{space}{found[1]}{found[3] or ''}"
+
+
+def title_words(title: str) -> list[str]:
+    """The words, without case, accents or punctuation."""
+    text = unicodedata.normalize("NFKD", title).casefold().translate(_LETTERS)
+    return re.findall(r"[^\W_]+", re.sub(r"[\u0300-\u036f'’]", "", text))
+
+
+def title_key(title: str) -> str:
+    """Equal for two spellings of one title."""
+    return "".join(title_words(title)) or title
+
+
+def stand_in_title(source_id: str) -> str:
+    """What a film is called until a data set or staff name it."""
+    return f"Film {source_id}"
+
+
+def is_stand_in(title: str, year: int | None) -> bool:
+    return year is None and re.fullmatch(r"Film (tt)?\d+", title) is not None
