@@ -1,0 +1,1 @@
+"""Each member's encrypted ratings, and their last versions."""

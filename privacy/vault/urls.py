@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from privacy.vault import api
+
+urlpatterns = [
+    path("vault/", api.VaultView.as_view()),
+    path("vault/versions/", api.VersionsView.as_view()),
+    path("vault/versions/<int:version>/", api.VersionView.as_view()),
+]

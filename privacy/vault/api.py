@@ -1,0 +1,83 @@
+"""`vault/`: a blob that only its member can read, and only their browser can write."""
+
+from django.utils.decorators import method_decorator
+from django.utils.http import quote_etag
+from django.views.decorators.cache import never_cache
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.permissions import BasePermission, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from privacy.vault.bodies import BlobSerializer, VaultSerializer, VaultVersionSerializer
+from privacy.vault.store import KEPT_VERSIONS, VaultChanged, versions_of, write_vault
+from ratings.api.errors import refusals
+from ratings.api.conditions import PreconditionFailed, condition_of, names_tag
+from recsite.accounts.api.bodies import checked
+from recsite.accounts.authentication import BrowserOnly, account_of
+
+ETAG = OpenApiParameter("ETag", str, "header", response=[200], description="Names this version.")
+
+
+@method_decorator(never_cache, "dispatch")
+class VaultView(APIView):
+    def get_permissions(self) -> list[BasePermission]:
+        return [IsAuthenticated(), BrowserOnly()] if self.request.method == "PUT" else [IsAuthenticated()]
+
+    @extend_schema(
+        summary="Read your vault",
+        parameters=[ETAG, OpenApiParameter("If-None-Match", str, "header", description="An ETag that you hold.")],
+        responses={200: VaultSerializer, 304: None, **refusals(404)},
+    )
+    def get(self, request: Request) -> Response:
+        current = versions_of(account_of(request).pk).defer("blob").first()
+        if current is None:
+            raise NotFound("You have no vault yet.")
+        headers = {"ETag": quote_etag(current.tag)}
+        if names_tag(request.headers.get("If-None-Match", ""), current.tag):
+            return Response(status=304, headers=headers)
+        return Response(VaultSerializer(current).data, headers=headers)
+
+    @extend_schema(
+        summary="Write the next version of your vault",
+        description=f"For browsers. One of the two conditions is required. The last {KEPT_VERSIONS} versions are kept.",
+        request=BlobSerializer,
+        parameters=[
+            ETAG,
+            OpenApiParameter("If-Match", str, "header", description="The ETag of the version that this follows."),
+            OpenApiParameter("If-None-Match", str, "header", description="`*` for the first version."),
+        ],
+        responses={200: VaultVersionSerializer, **refusals(400, 412, 413, 415)},
+    )
+    def put(self, request: Request) -> Response:
+        account = account_of(request)
+        if not account.has_vault:
+            raise PermissionDenied("Only an account made by signing up has a vault.")
+        if request.headers.get("If-Match", "*") == "*" and request.headers.get("If-None-Match") != "*":
+            raise PreconditionFailed("Send If-Match with the vault's ETag, or If-None-Match: * for its first version.")
+        try:
+            written = write_vault(account.pk, checked(BlobSerializer, request)["blob"], condition_of(request))
+        except VaultChanged:
+            raise PreconditionFailed("The vault has changed. Read it, merge, and write again.") from None
+        return Response(VaultVersionSerializer(written).data, headers={"ETag": quote_etag(written.tag)})
+
+
+@method_decorator(never_cache, "dispatch")
+class VersionsView(APIView):
+    @extend_schema(
+        summary="List your vault's versions, newest first",
+        responses={200: VaultVersionSerializer(many=True), **refusals()},
+    )
+    def get(self, request: Request) -> Response:
+        return Response(VaultVersionSerializer(versions_of(account_of(request).pk).defer("blob"), many=True).data)
+
+
+@method_decorator(never_cache, "dispatch")
+class VersionView(APIView):
+    @extend_schema(summary="Read one version of your vault", responses={200: VaultSerializer, **refusals(404)})
+    def get(self, request: Request, version: int) -> Response:
+        found = versions_of(account_of(request).pk).filter(number=version).first()
+        if found is None:
+            raise NotFound(f"There is no such version. Only the last {KEPT_VERSIONS} are kept.")
+        return Response(VaultSerializer(found).data)

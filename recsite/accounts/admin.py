@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.admin.utils import unquote
+from django.contrib.auth.admin import UserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from knox.admin import AuthTokenAdmin
+from knox.models import AuthToken
+
+from recsite.accounts.models import Account, Invitation
+
+NO_RESET = (
+    "Staff cannot reset a member's password, because it is what decrypts their vault. The member can set a new one "
+    "with their recovery key. A member who is staff signs in on the site, and can then open these pages."
+)
+
+
+@admin.register(Account)
+class AccountAdmin(UserAdmin):
+    list_display = ["username", "is_member", "is_active", "is_staff", "left_out", "research_consent", "date_joined"]
+    list_filter = ["left_out", "is_active", "is_staff", "research_consent", "date_joined"]
+    search_fields = ["username"]
+    actions = ["leave_out", "take_back"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None:
+            note = "For staff, who sign in here with an ordinary password. Members sign up on the site."
+            return [(None, {"fields": ["username", "password1", "password2"], "description": note})]
+        return [
+            (None, {"fields": ["username", "no_reset" if obj.has_vault else "password"]}),
+            ("Standing", {"fields": ["is_active", "left_out", "research_consent", "date_joined", "last_login"]}),
+            ("Staff", {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        fixed = ["no_reset", "research_consent", "date_joined", "last_login"]
+        return [*fixed, "username"] if obj and obj.has_vault else fixed
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        # Writing every column back could undo a password change that the member makes at the same moment.
+        changed = [field.name for field in Account._meta.concrete_fields if field.name in form.changed_data]
+        obj.save(update_fields=changed if change else None)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        account = self.get_object(request, unquote(id))
+        if account and account.has_vault:
+            messages.warning(request, NO_RESET)
+            return redirect("admin:accounts_account_change", account.pk)
+        return super().user_change_password(request, id, form_url)
+
+    @admin.display(description="Password")
+    def no_reset(self, account: Account) -> str:
+        return NO_RESET
+
+    @admin.display(description="Has a vault", boolean=True)
+    def is_member(self, account: Account) -> bool:
+        return account.has_vault
+
+    @admin.action(description="Leave out of rebuilds", permissions=["change"])
+    def leave_out(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
+        self.message_user(request, f"Accounts left out from the next rebuild on: {accounts.update(left_out=True)}.")
+
+    @admin.action(description="Take back into rebuilds", permissions=["change"])
+    def take_back(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
+        self.message_user(request, f"Accounts taken back from the next rebuild on: {accounts.update(left_out=False)}.")
+
+
+@admin.register(Invitation)
+class InvitationAdmin(admin.ModelAdmin):
+    list_display = ["__str__", "link", "expires_at", "used"]
+    list_filter = ["used"]
+    search_fields = ["note", "code"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["link", "used"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if settings.SIGN_UP != "invitation":
+            messages.warning(request, f"Sign-up is {settings.SIGN_UP}. Invitations count only if SIGN_UP=invitation.")
+
+
+admin.site.unregister(AuthToken)
+
+
+@admin.register(AuthToken)
+class TokenAdmin(AuthTokenAdmin):
+    """Staff can revoke a token, but cannot make one that acts as a member."""
+
+    list_display = fields = ("token_key", "user", "created")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,1 @@
+"""The routes for sessions, accounts and tokens."""

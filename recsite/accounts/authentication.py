@@ -1,0 +1,47 @@
+"""Who a browser is, and what only a browser may do."""
+
+from typing import Any, cast
+
+from drf_spectacular.authentication import SessionScheme
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from recsite.accounts.models import Account
+
+
+def account_of(request: Request) -> Account:
+    """For views that require a sign-in."""
+    return cast(Account, request.user)
+
+
+class BrowserAuthentication(SessionAuthentication):
+    """All tabs share one cookie, so a page names the account that it means in `X-Account`.
+
+    Without that, a tab left open could write one member's vault or profile into the account of the next.
+    """
+
+    def authenticate(self, request: Request) -> tuple[Any, Any] | None:
+        found = super().authenticate(request)
+        meant = request.headers.get("X-Account")
+        if found and meant and meant != str(found[0].public_id):
+            raise AuthenticationFailed("Somebody else has since signed in on this browser. Sign in again.")
+        return found
+
+
+class BrowserScheme(SessionScheme):
+    target_class = BrowserAuthentication
+
+
+class BrowserOnly(BasePermission):
+    """No token, and a CSRF check even before sign-in, which DRF would skip."""
+
+    message = "An API token cannot do this. Use the site in a browser."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        if request.auth is not None:
+            return False
+        SessionAuthentication().enforce_csrf(request)
+        return True

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from rest_framework.exceptions import ValidationError
+
+from recsite.accounts.api.fields import NewNameField
+from recsite.accounts.tokens import TokenRefused, issue_token
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for an account, creating the account if need be."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--staff", action="store_true", help="Also make the account staff.")
+
+    def handle(self, *args: Any, name: str, staff: bool, **options: Any) -> None:
+        try:
+            self.stdout.write(issue_token(NewNameField().run_validation(name), staff))
+        except ValidationError as error:
+            raise CommandError(f"NAME: {' '.join(map(str, error.detail))}") from None
+        except TokenRefused as error:
+            raise CommandError(error) from None

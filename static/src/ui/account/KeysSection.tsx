@@ -1,0 +1,72 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { changePassword, replaceRecoveryKey } from "../../account/credentials";
+import { Dialog } from "../parts/Dialog";
+import { toast } from "../toast";
+import { chosenPassword, HiddenName, NewPasswordFields, PasswordField } from "./fields";
+import { Form } from "./Form";
+import { RecoveryKey } from "./Secret";
+
+interface Props {
+  name: string;
+  onClose: () => void;
+}
+
+function ChangePassword({ name, onClose }: Props): JSX.Element {
+  async function submit(values: Record<string, string>): Promise<void> {
+    await changePassword(name, values.password, await chosenPassword(values));
+    toast("Password changed. Your other devices will ask for it.");
+    onClose();
+  }
+
+  return (
+    <Dialog title="Change your password" onClose={onClose}>
+      <Form submit="Set password" working="Changing…" onSubmit={submit}>
+        <HiddenName name={name} />
+        <PasswordField label="Current password" />
+        <NewPasswordFields label="New password" />
+      </Form>
+    </Dialog>
+  );
+}
+
+function ReplaceRecoveryKey({ name, onClose }: Props): JSX.Element {
+  const [recoveryKey, setRecoveryKey] = useState<string | null>(null);
+  return (
+    <Dialog title="A new recovery key" onClose={onClose}>
+      {recoveryKey ? (
+        <RecoveryKey name={name} recoveryKey={recoveryKey} onKept={onClose} />
+      ) : (
+        <Form
+          submit="Make a new key"
+          working="Making it…"
+          onSubmit={async ({ password }) => setRecoveryKey(await replaceRecoveryKey(name, password))}
+        >
+          <p>The key that you have now will stop working.</p>
+          <HiddenName name={name} />
+          <PasswordField />
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+export function KeysSection({ name }: { name: string }): JSX.Element {
+  const [asked, setAsked] = useState<"password" | "recovery" | null>(null);
+  return (
+    <section class="section stack">
+      <h2>Password and recovery key</h2>
+      <p class="muted">Either one opens your vault. The staff have neither, so they cannot reset your password.</p>
+      <div class="row">
+        <button type="button" class="button" onClick={() => setAsked("password")}>
+          Change password
+        </button>
+        <button type="button" class="button" onClick={() => setAsked("recovery")}>
+          Replace recovery key
+        </button>
+      </div>
+      {asked === "password" && <ChangePassword name={name} onClose={() => setAsked(null)} />}
+      {asked === "recovery" && <ReplaceRecoveryKey name={name} onClose={() => setAsked(null)} />}
+    </section>
+  );
+}

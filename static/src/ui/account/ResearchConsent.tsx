@@ -1,0 +1,21 @@
+import type { JSX } from "preact";
+import { account, setResearchConsent } from "../../account/session";
+import { useAction } from "./Form";
+
+export function ResearchConsent(): JSX.Element {
+  const { busy, failure, run } = useAction();
+  const consents = account.value?.researchConsent ?? false;
+  return (
+    <div class="stack tight">
+      <label class="check">
+        <input type="checkbox" checked={busy !== consents} onChange={() => run(() => setResearchConsent(!consents))} />
+        Staff may include my published profile in data released for research
+      </label>
+      <p class="hint">
+        A release leaves out your name and never holds your vault. Someone who knows several of your ratings might still
+        pick your profile out, and a release cannot be called back.
+      </p>
+      {failure}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { signUp } from "../../account/credentials";
+import { account, signUpMode } from "../../account/session";
+import { entries } from "../../library/store";
+import { Field } from "../parts/Field";
+import { Notice } from "../parts/Notice";
+import { Page } from "../parts/Page";
+import { navigate, route } from "../router";
+import { count } from "../words";
+import { chosenPassword, NameField, NewPasswordFields, VERBATIM } from "./fields";
+import { Form } from "./Form";
+import { RecoveryKey } from "./Secret";
+import { AlreadySignedIn } from "./SignInPage";
+
+/** Outside the page, so that a member who wanders off before keeping the key can come back to it. */
+const unkept = signal<{ accountId?: string; recoveryKey: string } | null>(null);
+
+export function SignUpPage(): JSX.Element {
+  const [cameSignedIn] = useState(() => account.peek() !== null);
+  const member = account.value;
+
+  async function join(values: Record<string, string>): Promise<void> {
+    // A whole invitation link is as good as its code.
+    const invitation = values.invitation?.split("=").pop();
+    const recoveryKey = await signUp(values.name, await chosenPassword(values), invitation);
+    unkept.value = { accountId: account.peek()?.id, recoveryKey };
+  }
+
+  function finish(): void {
+    navigate("/", { replace: true });
+    unkept.value = null;
+  }
+
+  if (member && unkept.value?.accountId === member.id) {
+    return (
+      <Page
+        key="recovery"
+        title="Keep your recovery key"
+        kicker={`Welcome, ${member.name}`}
+        lede="It sets a new password if you ever forget yours. Put it in a password manager, or on paper."
+        width="narrow"
+      >
+        <RecoveryKey name={member.name} recoveryKey={unkept.value.recoveryKey} onKept={finish} />
+      </Page>
+    );
+  }
+  if (member && cameSignedIn) return <AlreadySignedIn name={member.name} />;
+
+  const films = entries.value.size;
+  return (
+    <Page
+      title="Create an account"
+      lede="Keep your ratings on every device. They are encrypted in your browser, and your password never leaves it."
+      width="narrow"
+    >
+      {signUpMode.value === "closed" ? (
+        <Notice>This site is not taking new members.</Notice>
+      ) : (
+        <Form submit="Create account" working="Making your keys…" onSubmit={join}>
+          {films > 0 && <Notice kind="success">Your {count(films, "film")} on this device will come with you.</Notice>}
+          {signUpMode.value === "invitation" && (
+            <Field
+              label="Invitation"
+              name="invitation"
+              hint="This site is by invitation. Paste the link or the code that you were sent."
+              defaultValue={route.value.params.get("invitation") ?? ""}
+              autocomplete="off"
+              {...VERBATIM}
+            />
+          )}
+          <NameField hint="It need not be your real name, and no e-mail address is asked for." />
+          <NewPasswordFields label="Password" />
+        </Form>
+      )}
+      <p class="muted">
+        Already a member? <a href="#/sign-in">Sign in</a>
+      </p>
+    </Page>
+  );
+}

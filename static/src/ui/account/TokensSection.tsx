@@ -1,0 +1,59 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { createToken, listTokens, revokeToken } from "../../account/tokens";
+import { saveState } from "../../vault/sync";
+import { toast } from "../toast";
+import { useAction } from "./Form";
+import { Secret } from "./Secret";
+import { useLoaded } from "./useLoaded";
+import { when } from "./Versions";
+
+export function TokensSection(): JSX.Element {
+  const [created, setCreated] = useState<string | null>(null);
+  const [revoked, setRevoked] = useState<string | null>(null);
+  const { value: tokens } = useLoaded(listTokens, [created, revoked, saveState.value === "saved"]);
+  const { failure, run } = useAction();
+
+  async function revoke(prefix: string): Promise<void> {
+    await revokeToken(prefix);
+    if (created?.startsWith(prefix)) setCreated(null);
+    setRevoked(prefix);
+    toast("Token revoked.");
+  }
+
+  return (
+    <section class="section stack">
+      <h2>API tokens</h2>
+      <p class="muted">
+        A token lets a script of yours publish a profile and ask for recommendations through{" "}
+        <a href="/api/docs/">the API</a>. It cannot open or change your vault.
+      </p>
+      {tokens?.length ? (
+        <ul class="account-list">
+          {tokens.map(({ prefix, created_at }) => (
+            <li key={prefix}>
+              <span>
+                <code>{prefix.slice(0, 8)}…</code> <span class="muted small">made {when(new Date(created_at))}</span>
+              </span>
+              <button type="button" class="button small" onClick={() => run(() => revoke(prefix))}>
+                Revoke<span class="visually-hidden"> {prefix.slice(0, 8)}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      ) : null}
+      {created && (
+        <div class="stack tight">
+          <p role="status">Here is your new token. It is shown only this once.</p>
+          <Secret text={created} />
+        </div>
+      )}
+      {failure}
+      <div class="row">
+        <button type="button" class="button" onClick={() => run(async () => setCreated(await createToken()))}>
+          Create a token
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,88 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { change, entries } from "../../library/store";
+import type { Entries } from "../../library/types";
+import type { RemoteVault, Version } from "../../vault/remote";
+import { saveNow, saveState } from "../../vault/sync";
+import { compare, entriesOf, restoring } from "../../vault/versions";
+import { Dialog } from "../parts/Dialog";
+import { toast } from "../toast";
+import { count } from "../words";
+import { Form } from "./Form";
+import { useLoaded } from "./useLoaded";
+
+export function when(date: Date): string {
+  return date.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+}
+
+function Restore({ then, onDone }: { then: Entries; onDone: () => void }): JSX.Element {
+  const { removedSince, changedSince, addedSince } = compare(then, entries.value);
+  if (!removedSince.length && !changedSince.length && !addedSince.length) {
+    return <p>This version holds the same films and ratings as you have now.</p>;
+  }
+
+  async function restore({ keep }: Record<string, string>): Promise<void> {
+    // The present state becomes a version of its own first, so it can be returned to.
+    await saveNow();
+    toast("Version restored.", change([...restoring(then, entries.peek(), keep !== undefined)]));
+    onDone();
+  }
+
+  return (
+    <Form submit="Restore" working="Restoring…" onSubmit={restore}>
+      <p>
+        It holds {count(then.size, "film")}. Restoring it brings back {count(removedSince.length, "film")} that you
+        removed, and takes back your changes to {count(changedSince.length, "film")}. What you have published stays as
+        it is.
+      </p>
+      {addedSince.length > 0 && (
+        <label class="check">
+          <input type="checkbox" name="keep" defaultChecked /> Keep the {count(addedSince.length, "film")} added since
+        </label>
+      )}
+    </Form>
+  );
+}
+
+function Preview({
+  remote,
+  version,
+  onClose,
+}: {
+  remote: RemoteVault;
+  version: Version;
+  onClose: () => void;
+}): JSX.Element {
+  const { value, pending } = useLoaded(async () => entriesOf(await remote.read(version.version)), [version]);
+  return (
+    <Dialog title={`Version ${version.version}, ${when(version.savedAt)}`} onClose={onClose}>
+      {value ? <Restore then={value} onDone={onClose} /> : pending}
+    </Dialog>
+  );
+}
+
+export function Versions({ remote }: { remote: RemoteVault }): JSX.Element {
+  const { value, pending } = useLoaded(() => remote.versions(), [remote, saveState.value === "saved"]);
+  const [chosen, setChosen] = useState<Version | null>(null);
+  if (pending) return pending;
+  if (!value?.length) return <p class="muted">There are none yet. One is made each time your changes are saved.</p>;
+  return (
+    <>
+      <ul class="account-list">
+        {value.map((version, position) => (
+          <li key={version.version}>
+            <span>{when(version.savedAt)}</span>
+            {position === 0 ? (
+              <span class="badge">Current</span>
+            ) : (
+              <button type="button" class="button small" onClick={() => setChosen(version)}>
+                Review<span class="visually-hidden"> version {version.version}</span>
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {chosen && <Preview remote={remote} version={chosen} onClose={() => setChosen(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { deleteAccount } from "../../account/credentials";
+import { signOut } from "../../account/session";
+import { saveNow, saveState } from "../../vault/sync";
+import { Dialog } from "../parts/Dialog";
+import { navigate } from "../router";
+import { toast } from "../toast";
+import { HiddenName, PasswordField } from "./fields";
+import { Form, useAction } from "./Form";
+
+function depart(message: string): void {
+  navigate("/");
+  toast(message);
+}
+
+async function leave(): Promise<void> {
+  await signOut();
+  depart("Signed out. Your ratings have been removed from this device.");
+}
+
+/** Saves first. Unless the server is then known to hold everything, it asks. */
+export function SignOutButton(): JSX.Element {
+  const [warns, setWarns] = useState(false);
+  const { busy, failure, run } = useAction();
+
+  async function saveAndLeave(): Promise<void> {
+    await saveNow();
+    if (saveState.peek() === "saved") await leave();
+    else setWarns(true);
+  }
+
+  return (
+    <>
+      <button type="button" class="button" aria-disabled={busy} onClick={() => run(saveAndLeave)}>
+        Sign out
+      </button>
+      {failure}
+      {warns && (
+        <Dialog title="Not everything may be saved" onClose={() => setWarns(false)}>
+          <p>
+            Signing out removes your ratings from this device, and your vault cannot be saved just now. Any change that
+            it lacks would be lost. To be safe, stay signed in, or <a href="#/import">export your ratings</a> first.
+          </p>
+          <div class="row">
+            <button type="button" class="button primary" onClick={() => setWarns(false)}>
+              Stay signed in
+            </button>
+            <button type="button" class="button danger" onClick={() => run(leave)}>
+              Sign out anyway
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function DeletionSection({ name }: { name: string }): JSX.Element {
+  const [asked, setAsked] = useState(false);
+
+  async function submit({ password }: Record<string, string>): Promise<void> {
+    await deleteAccount(name, password);
+    depart("Your account is deleted.");
+  }
+
+  return (
+    <section class="section stack">
+      <h2>Delete your account</h2>
+      <p class="muted">
+        Your vault, your published profile and your tokens go with it. Your profile stops informing other members’
+        answers at the next rebuild.
+      </p>
+      <div class="row">
+        <button type="button" class="button danger" onClick={() => setAsked(true)}>
+          Delete account
+        </button>
+      </div>
+      {asked && (
+        <Dialog title={`Delete ${name}?`} onClose={() => setAsked(false)}>
+          <Form submit="Delete for good" working="Deleting…" onSubmit={submit} danger>
+            <p>
+              This cannot be undone. If you want to keep your ratings, <a href="#/import">export them</a> first.
+            </p>
+            <HiddenName name={name} />
+            <PasswordField />
+          </Form>
+        </Dialog>
+      )}
+    </section>
+  );
+}

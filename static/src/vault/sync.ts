@@ -1,0 +1,71 @@
+/** When the signed-in member's vault is written, and what the page says about it. */
+
+import { computed, effect, signal } from "@preact/signals";
+import { ApiError } from "../api/http";
+import type { Ledger } from "../blur/ledger";
+import { Unreadable } from "./crypto";
+import type { LedgerUpdate, Saver } from "./saver";
+
+/** A write waits for a pause in the edits, so the server cannot count or time the clicks. */
+const QUIET_MS = 3_000;
+const LONGEST_WAIT_MS = 20_000;
+const RETRY_MS = 30_000;
+
+export type SaveState =
+  "visitor" | "loading" | "saved" | "waiting" | "saving" | "offline" | "expired" | "damaged" | "failed";
+
+/** Set by the session, and null for a visitor. */
+export const saver = signal<Saver | null>(null);
+
+export const saveState = computed((): SaveState => {
+  if (!saver.value) return "visitor";
+  const { failure, loaded, busy, library } = saver.value;
+  if (failure.value instanceof Unreadable) return "damaged";
+  if (failure.value instanceof ApiError && failure.value.status === 401) return "expired";
+  if (failure.value instanceof ApiError && failure.value.status === 0) return "offline";
+  if (failure.value) return "failed";
+  if (!loaded.value) return "loading";
+  if (!library.unsaved.value) return "saved";
+  return busy.value ? "saving" : "waiting";
+});
+
+/** Pulls and writes the vault without delay. A failure shows in `saveState`, and is not thrown. */
+export async function saveNow(): Promise<void> {
+  await saver
+    .peek()
+    ?.save()
+    .catch(() => undefined);
+}
+
+/** Applies `update` to the newest ledger, again after each conflict, and resolves once the server holds the result. */
+export async function commitLedger(update: LedgerUpdate): Promise<Ledger> {
+  const current = saver.peek();
+  if (!current) throw new Error("Sign in to publish.");
+  return current.commitLedger(update);
+}
+
+/** Saves after edits, after failures, when the connection returns, and when the page is left or returned to. */
+export function keepSaving(): void {
+  const unsaved = computed(() => saver.value?.library.unsaved.value ?? 0);
+  const hasUnsaved = computed(() => unsaved.value > 0);
+  effect(() => {
+    if (!unsaved.value) return undefined;
+    const timer = setTimeout(saveNow, QUIET_MS);
+    return () => clearTimeout(timer);
+  });
+  effect(() => {
+    const failing = saveState.value === "offline" || saveState.value === "failed";
+    return failing ? repeat(RETRY_MS) : undefined;
+  });
+  const isWaiting = computed(() => hasUnsaved.value && !saver.value?.failure.value);
+  effect(() => (isWaiting.value ? repeat(LONGEST_WAIT_MS) : undefined));
+  addEventListener("online", saveNow);
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden || hasUnsaved.value) void saveNow();
+  });
+}
+
+function repeat(milliseconds: number): () => void {
+  const timer = setInterval(saveNow, milliseconds);
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,60 @@
+/** Going back to an earlier version of the vault. */
+
+import { isFilm, type Records, sameValue, valuesOf } from "../library/records";
+import type { Changes, Entries, Entry, FilmKey } from "../library/types";
+import { Unreadable } from "./crypto";
+import type { RemoteVault, Version } from "./remote";
+
+export interface Earlier extends Version {
+  records: Records;
+}
+
+/** How the films of an earlier version differ from those of today. */
+export interface Difference {
+  removedSince: FilmKey[];
+  changedSince: FilmKey[];
+  addedSince: FilmKey[];
+}
+
+export function entriesOf(records: Records): Entries {
+  const all = [...records]
+    .filter(([key]) => isFilm(key))
+    .map(([key, fields]): [FilmKey, Entry] => [key, valuesOf(fields)]);
+  return new Map(all.filter(([, entry]) => Object.keys(entry).length));
+}
+
+/** The fields that turn `now` back into `then`. A "never publish" mark stays: only the member lifts one. */
+function stepBack(then: Entry, now: Entry = {}): Partial<Entry> {
+  const names = Object.keys({ ...then, ...now }) as (keyof Entry)[];
+  const differing = names.filter(
+    (name) => !sameValue(then[name], now[name]) && !(name === "neverPublish" && now[name]),
+  );
+  return Object.fromEntries(differing.map((name) => [name, then[name]]));
+}
+
+export function compare(then: Entries, now: Entries): Difference {
+  const differs = ([key, entry]: [FilmKey, Entry]) => Object.keys(stepBack(entry, now.get(key))).length > 0;
+  const touched = [...then].filter(differs).map(([key]) => key);
+  return {
+    removedSince: touched.filter((key) => !now.has(key)),
+    changedSince: touched.filter((key) => now.has(key)),
+    addedSince: [...now.keys()].filter((key) => !then.has(key)),
+  };
+}
+
+/** A restore is an ordinary edit, so it reaches other devices, can be undone, and leaves the ledger alone. */
+export function* restoring(then: Entries, now: Entries, keepAdded: boolean): Changes {
+  for (const [key, entry] of then) yield [key, stepBack(entry, now.get(key))];
+  if (!keepAdded) for (const key of compare(then, now).addedSince) yield [key, null];
+}
+
+export async function newestReadable(remote: RemoteVault): Promise<Earlier | null> {
+  for (const version of await remote.versions()) {
+    try {
+      return { ...version, records: await remote.read(version.version) };
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+    }
+  }
+  return null;
+}
