@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from ratings.api.answers import PredictionsView, RecommendationsView
+from ratings.api.model import CatalogueDownloadView, ModelDownloadView, ModelView
+from ratings.api.profile import ProfileView
+
+urlpatterns = [
+    path("model/", ModelView.as_view(), name="model"),
+    path("model/<slug:version>/catalogue.json", CatalogueDownloadView.as_view(), name="download-catalogue"),
+    path("model/<slug:version>/taste.bin", ModelDownloadView.as_view(), name="download-model"),
+    path("profile/", ProfileView.as_view(), name="profile"),
+    path("recommendations/", RecommendationsView.as_view(), name="recommendations"),
+    path("predictions/", PredictionsView.as_view(), name="predictions"),
+]

@@ -5,8 +5,8 @@ import { getJson } from "../api/http";
 export interface NeighbourAnswers {
   /** The snapshot whose columns these follow. */
   version: string;
-  /** What they rest on at best: "everyone" if the member has no neighbours, and "prior" if the site has no ratings. */
-  basis: "neighbours" | "everyone" | "prior";
+  /** What they rest on at best: "everyone" if the member has no neighbours, "nothing" if the site has no ratings. */
+  basis: "neighbours" | "everyone" | "prior" | "nothing";
   /** Ten chances for each film, by column. */
   distributions: Float32Array;
   /** How many neighbours rated each film. At 0, its distribution is a fallback. */

@@ -1,0 +1,88 @@
+"""`recommendations/` and `predictions/`. They speak of films alone, and never of who a neighbour is."""
+
+from django.http import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.decorators import method_decorator
+from django.utils.http import quote_etag
+from django.views.decorators.cache import cache_control
+from django.views.decorators.gzip import gzip_page
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from ratings.answers.asker import Asker
+from ratings.answers.compact import compact_predictions
+from ratings.answers.predictions import UnknownFilm, predict, recommend
+from ratings.answers.scorers import SCORERS
+from ratings.api.answer_body import (
+    ChosenPredictionsSerializer,
+    CompactPredictionsSerializer,
+    RecommendationsSerializer,
+    predictions_json,
+)
+from ratings.api.answer_queries import MOST_OFFSET, PredictionsQuery, RecommendationsQuery
+from ratings.api.errors import refusals
+from ratings.api.model import served_snapshot
+from ratings.api.permissions import OpenSiteOrMember
+
+
+class RecommendationsView(APIView):
+    permission_classes = [OpenSiteOrMember]
+
+    @extend_schema(
+        summary="Rank the films outside your profile",
+        parameters=[RecommendationsQuery],
+        responses={200: RecommendationsSerializer, **refusals(400, 503)},
+    )
+    def get(self, request: Request) -> Response:
+        """By P(query) × familiarity^alpha. Decoys are left out too, since the server cannot tell them apart."""
+        asked = RecommendationsQuery(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        filters = dict(asked.validated_data)
+        method, query, alpha, limit, offset = map(filters.pop, ("method", "query", "alpha", "limit", "offset"))
+        snapshot = served_snapshot()
+        scorer = SCORERS[method](snapshot, Asker.of(snapshot, request.user.pk))
+        # One more than asked for shows whether there is a following page.
+        found = recommend(snapshot, scorer, query, alpha, range(offset, offset + limit + 1), filters)
+        following = None
+        if len(found) > limit and offset + limit <= MOST_OFFSET:
+            following = replace_query_param(request.build_absolute_uri(), "offset", offset + limit)
+        body = {"version": snapshot.version, "results": predictions_json(found[:limit]), "next": following}
+        return Response(body, headers={"Cache-Control": "private, no-store"})
+
+
+@method_decorator([gzip_page, cache_control(private=True, no_cache=True)], "dispatch")
+class PredictionsView(APIView):
+    permission_classes = [OpenSiteOrMember]
+
+    @extend_schema(
+        summary="Predict your ratings of some films, or of all",
+        parameters=[PredictionsQuery],
+        responses={
+            200: PolymorphicProxySerializer(
+                "Predictions", [ChosenPredictionsSerializer, CompactPredictionsSerializer], None
+            ),
+            304: None,
+            **refusals(400, 503),
+        },
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """Naming films shows the server what you are curious about. The site's own pages always ask for all."""
+        asked = PredictionsQuery(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        method, film_ids = asked.validated_data["method"], asked.validated_data.get("films")
+        snapshot = served_snapshot()
+        asker = Asker.of(snapshot, request.user.pk)
+        if not film_ids:
+            etag = quote_etag(f"{snapshot.version}-{method}-{request.user.pk}-{asker.digest}")
+            return get_conditional_response(request, etag) or Response(
+                compact_predictions(snapshot, SCORERS[method](snapshot, asker)), headers={"ETag": etag}
+            )
+        try:
+            found = predict(snapshot, SCORERS[method](snapshot, asker), film_ids)
+        except UnknownFilm as error:
+            raise ValidationError({"films": [str(error)]}) from None
+        return Response({"version": snapshot.version, "results": predictions_json(found)})

@@ -1,0 +1,105 @@
+"""`model/` and its two downloads. They arrive whole, so the server learns nothing of which films a member wants."""
+
+import gzip
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpResponse
+from django.middleware.gzip import re_accepts_gzip
+from django.urls import reverse
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException, NotFound
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from ratings.api.errors import refusals
+from ratings.api.permissions import OpenSiteOrMember
+from ratings.snapshots import LoadedSnapshot, current_snapshot
+from ratings.snapshots.downloads import compressed_download
+from ratings.snapshots.layout import CATALOGUE, MODEL
+
+YEAR_SECONDS = 365 * 86_400
+
+
+class NoSnapshot(APIException):
+    status_code = 503
+    default_code = "no_snapshot"
+    default_detail = "The site is still building its model. Try again in a moment."
+    # DRF sends this as Retry-After.
+    wait = 10
+
+
+def served_snapshot() -> LoadedSnapshot:
+    snapshot = current_snapshot()
+    if snapshot is None:
+        raise NoSnapshot
+    return snapshot
+
+
+class CurrentModelSerializer(serializers.Serializer):
+    version = serializers.CharField()
+    built_at = serializers.DateTimeField()
+    catalogue = serializers.CharField(help_text="The path of the catalogue. What it holds never changes.")
+    model = serializers.CharField(help_text="The path of the taste model. What it holds never changes.")
+    films = serializers.IntegerField()
+    people = serializers.IntegerField(help_text="The corpus's people and the members that it learnt from.")
+    ratings = serializers.IntegerField()
+
+
+class ModelView(APIView):
+    permission_classes = [OpenSiteOrMember]
+
+    @extend_schema(summary="Find the current snapshot", responses={200: CurrentModelSerializer, **refusals(503)})
+    def get(self, request: Request) -> Response:
+        record = served_snapshot().record
+        paths = {name: reverse(f"download-{name}", args=[record.version]) for name in ("catalogue", "model")}
+        body = CurrentModelSerializer({**vars(record), **paths}).data
+        return Response(body, headers={"Cache-Control": "private, no-cache"})
+
+
+class AcceptAnything(DefaultContentNegotiation):
+    """A download has one form whatever `Accept` says, and its errors are JSON."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> tuple[Any, str]:
+        return renderers[0], renderers[0].media_type
+
+
+class DownloadView(APIView):
+    permission_classes = [OpenSiteOrMember]
+    content_negotiation_class = AcceptAnything
+
+    def send(self, version: str, name: str, content_type: str) -> HttpResponse:
+        compressed = compressed_download(version, name)
+        if compressed is None:
+            raise NotFound("That snapshot is gone. Ask model/ for the current one.")
+        if re_accepts_gzip.search(self.request.headers.get("Accept-Encoding", "")):
+            response = HttpResponse(compressed, content_type, headers={"Content-Encoding": "gzip"})
+        else:
+            response = HttpResponse(gzip.decompress(compressed), content_type)
+        audience = "public" if settings.SIGN_UP == "open" else "private"
+        patch_cache_control(response, max_age=YEAR_SECONDS, immutable=True, **{audience: True})
+        patch_vary_headers(response, ["Accept-Encoding"])
+        return response
+
+
+class CatalogueDownloadView(DownloadView):
+    @extend_schema(
+        summary="Download a snapshot's catalogue",
+        responses={200: OpenApiResponse(OpenApiTypes.OBJECT, "One list for each field, by column."), **refusals(404)},
+    )
+    def get(self, request: Request, version: str) -> HttpResponse:
+        return self.send(version, CATALOGUE, "application/json")
+
+
+class ModelDownloadView(DownloadView):
+    @extend_schema(
+        summary="Download a snapshot's taste model",
+        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY, **refusals(404)},
+    )
+    def get(self, request: Request, version: str) -> HttpResponse:
+        return self.send(version, MODEL, "application/octet-stream")

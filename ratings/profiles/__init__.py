@@ -1,0 +1,1 @@
+"""What members publish: checking it, packing it and storing it."""

@@ -1,0 +1,23 @@
+"""The two files of a snapshot that anyone who may read the site may have."""
+
+from ratings.models import Snapshot
+from ratings.snapshots.current import current_snapshot
+from ratings.snapshots.damage import report_damage
+from ratings.snapshots.local import local_copy
+from ratings.snapshots.storage import Damaged
+
+
+def compressed_download(version: str, name: str) -> bytes | None:
+    """None once the snapshot is pruned."""
+    snapshot = current_snapshot()
+    if snapshot and snapshot.version == version:
+        return snapshot.files[name][:]
+    # Another web process named this one: it is a moment ahead of this process, or was a moment behind.
+    record = Snapshot.objects.filter(version=version).first()
+    if record is None:
+        return None
+    try:
+        return local_copy(record, name)[:]
+    except Damaged as damage:
+        report_damage(record, damage)
+        return None

@@ -1,0 +1,32 @@
+"""Celery's view of a rebuild. The tasks take no arguments and read the database, so repeating one is harmless."""
+
+import logging
+
+from celery import shared_task
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from ratings import rebuild
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task
+def rebuild_if_due() -> None:
+    rebuild.tick(call_workers)
+
+
+@shared_task
+def help_rebuild() -> None:
+    rebuild.work(call_for_help=call_workers)
+
+
+def call_workers(count: int) -> None:
+    """With no broker, or one that is down, the caller does the steps itself."""
+    if not settings.CELERY_BROKER_URL:
+        return
+    try:
+        for _ in range(count):
+            help_rebuild.apply_async(retry=False)
+    except OperationalError as error:
+        logger.warning("No other worker could be called: %s", error)
