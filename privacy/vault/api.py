@@ -12,8 +12,8 @@ from rest_framework.views import APIView
 
 from privacy.vault.bodies import BlobSerializer, VaultSerializer, VaultVersionSerializer
 from privacy.vault.store import KEPT_VERSIONS, VaultChanged, versions_of, write_vault
-from ratings.api.errors import refusals
 from ratings.api.conditions import PreconditionFailed, condition_of, names_tag
+from ratings.api.errors import refusals
 from recsite.accounts.api.bodies import checked
 from recsite.accounts.authentication import BrowserOnly, account_of
 
