@@ -1,0 +1,3 @@
+from privacy.models.vault import VaultVersion
+
+__all__ = ["VaultVersion"]
