@@ -1,8 +1,10 @@
-"""Who a browser is, and what only a browser may do."""
+"""Who is calling, and what only a browser may do."""
 
 from typing import Any, cast
 
 from drf_spectacular.authentication import SessionScheme
+from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
+from knox import auth as knox
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
@@ -15,6 +17,18 @@ from recsite.accounts.models import Account
 def account_of(request: Request) -> Account:
     """For views that require a sign-in."""
     return cast(Account, request.user)
+
+
+class TokenAuthentication(knox.TokenAuthentication):
+    def authenticate_credentials(self, token: bytes) -> tuple[Any, Any]:
+        # Knox would raise a server error on bytes that are not text.
+        if not token.isalnum():
+            raise AuthenticationFailed("Invalid token.")
+        return super().authenticate_credentials(token)
+
+
+class TokenScheme(KnoxTokenScheme):
+    target_class = TokenAuthentication
 
 
 class BrowserAuthentication(SessionAuthentication):

@@ -30,7 +30,7 @@ class Lock:
     wrapped_key: bytes
 
     def columns(self, kind: Kind) -> dict[str, str | bytes]:
-        return {f"{kind}_secret_hash": make_password(self.secret), f"{kind}_wrapped_key": self.wrapped_key}
+        return {f"{kind}_secret_hash": make_password(self.secret.hex()), f"{kind}_wrapped_key": self.wrapped_key}
 
 
 def members_named(name: str) -> QuerySet[Account]:
@@ -50,7 +50,7 @@ def unlock(request: Request, name: str, kind: Kind, secret: bytes) -> Account:
         raise Throttled(detail="Too many failed attempts. Try again in a quarter of an hour.")
     account = members_named(name).filter(is_active=True).first()
     # Given no hash, Django hashes anyway, so an unknown name takes as long as a known one.
-    if not check_password(secret, getattr(account, f"{kind}_secret_hash", "!")) or account is None:  # type: ignore[arg-type]
+    if not check_password(secret.hex(), getattr(account, f"{kind}_secret_hash", "!")) or account is None:
         user_login_failed.send(__name__, credentials=credentials, request=request)
         raise ValidationError({"secret": [WRONG[kind]]})
     forget_failures(ip=client_address(request), username=credentials["username"])
