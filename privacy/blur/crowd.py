@@ -1,0 +1,78 @@
+"""What many people would publish, each with a key of their own: for audits, experiments and the `blur` command."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from privacy.blur.batch import Batch, Rows
+from privacy.blur.ledger import Ledger
+from privacy.blur.library import Library
+from privacy.blur.noise import seeded_key
+from privacy.blur.policies import blur
+from privacy.blur.publishing import choose_policy, publish_due, publish_now
+from privacy.blur.world import Columns, Levels, World
+from ratings.engine.labels import PolicyLabel
+from ratings.engine.matrix import Ratings
+
+
+@dataclass(frozen=True)
+class Blurred:
+    """The same people in the same order. For each published rating: whether it is true, and its batch, from 0."""
+
+    ratings: Ratings
+    real: NDArray[np.bool_]
+    batch: NDArray[np.int32]
+
+
+def blur_person(columns: Columns, levels: Levels, label: PolicyLabel, world: World, key: bytes) -> Rows:
+    """The rows of a first profile, as a new ledger would draw them. `columns` must ascend."""
+    free = ~world.hidden
+    free[columns] = False
+    shown = ~world.hidden[columns]
+    waiting = np.ones(shown.sum(), np.bool_)
+    return blur(Batch(world, label, key, columns[shown], levels[shown], waiting, free, np.zeros_like(free)))
+
+
+def blur_everyone(ratings: Ratings, label: PolicyLabel, world: World, seed: int) -> Blurred:
+    """Each person publishes all that they have, in one batch."""
+    people = (blur_person(*ratings.person(row), label, world, seeded_key(seed, row)) for row in range(ratings.n_people))
+    return _gathered(ratings, [np.column_stack([rows.columns, rows.levels, 0 * rows.columns]) for rows in people])
+
+
+def replay_everyone(
+    ratings: Ratings, times: ArrayLike, label: PolicyLabel, world: World, seed: int, per_visit: int = 20
+) -> Blurred:
+    """Each person rates in the order of `times` (one for each rating), through a ledger, `per_visit` films a visit.
+
+    They choose the policy after their first visit, and press "publish now" after their last.
+    """
+    times, film_ids, values = np.asarray(times), world.film_ids[ratings.columns], ratings.values
+    people = []
+    for row, (start, end) in enumerate(zip(ratings.indptr, ratings.indptr[1:], strict=False)):
+        order = start + np.argsort(times[start:end], kind="stable")
+        history = list(zip(film_ids[order].tolist(), values[order].tolist(), strict=True))
+        ledger = choose_policy(Ledger(seeded_key(seed, row)), label, Library(dict(history[:per_visit])), world)
+        for count in range(2 * per_visit, len(history), per_visit):
+            ledger = publish_due(ledger, Library(dict(history[:count])), world)
+        edition = publish_now(ledger, Library(dict(history)), world).current
+        rows = sorted(edition.live, key=lambda each: world.column_of[each.film_id]) if edition else []
+        columns = [world.column_of[each.film_id] for each in rows]
+        levels = world.scale.nearest_levels([each.rating for each in rows])
+        batches = np.unique([each.since for each in rows], return_inverse=True)[1]
+        people.append(np.column_stack([columns, levels, batches]).astype(np.int64))
+    return _gathered(ratings, people)
+
+
+def _gathered(true: Ratings, people: Sequence[NDArray[np.int64]]) -> Blurred:
+    """From each person's (n, 3) of column, level and batch, by ascending column."""
+    columns, levels, batches = np.concatenate([np.empty((0, 3), np.int64), *people]).T
+    rows = np.repeat(np.arange(true.n_people), [len(person) for person in people])
+    published = Ratings.from_triples(rows, columns, levels, (true.n_people, true.n_films), true.scale)
+    return Blurred(published, np.isin(_facts(published), _facts(true)), batches.astype(np.int32))
+
+
+def _facts(ratings: Ratings) -> NDArray[np.int64]:
+    """One number for each "this person gave this film this level"."""
+    return (ratings.rows.astype(np.int64) * ratings.n_films + ratings.columns) * ratings.scale.size + ratings.levels

@@ -1,0 +1,87 @@
+"""The rules of publishing, as pure functions from one ledger to the next.
+
+Each returns the same ledger where there is nothing to record. Save the new one first, and only then send
+`profile_of(ledger)`: a batch that was sent but not recorded could be drawn again, differently.
+"""
+
+from dataclasses import replace
+
+from privacy.blur.drawing import extended
+from privacy.blur.ledger import Edition, Ledger, Row
+from privacy.blur.library import Library
+from privacy.blur.world import World
+from ratings.engine.labels import PolicyLabel
+
+BATCH_ROWS = 10
+
+
+def choose_policy(ledger: Ledger, label: PolicyLabel, library: Library, world: World) -> Ledger:
+    """Replaces the whole profile. A label that was used before takes up its own rows again."""
+    if label.name == "private":
+        return withdraw(ledger)
+    if label == ledger.label:
+        return publish_now(ledger, library, world)
+    editions = (_swept(each, library, world) if each.label.name == label.name else each for each in ledger.editions)
+    ledger = replace(ledger, delivered=False, editions=tuple(editions))
+    edition = extended(ledger, ledger.edition(label) or Edition(label), library, world)
+    return ledger.recording(replace(edition, version=max(edition.version, 1)))
+
+
+def publish_due(ledger: Ledger, library: Library, world: World) -> Ledger:
+    """What may go out unasked: a batch of at least ten rows, or any change under `none`.
+
+    Pass the ratings of the present visit as `held`, so that a batch does not date them.
+    """
+    if not (edition := ledger.current):
+        return ledger
+    grown = extended(ledger, edition, library, world)
+    due = grown != edition if edition.label.name == "none" else len(grown.rows) - len(edition.rows) >= BATCH_ROWS
+    return ledger.recording(grown) if due else ledger
+
+
+def publish_now(ledger: Ledger, library: Library, world: World) -> Ledger:
+    """Decides all that waits, however little. A small batch hides less."""
+    if not (edition := ledger.current):
+        return ledger
+    grown = extended(ledger, edition, library, world)
+    return ledger if grown == edition else ledger.recording(grown)
+
+
+def withdraw(ledger: Ledger) -> Ledger:
+    """No profile belongs on the server any more. The key and every edition stay."""
+    private = PolicyLabel("private")
+    if ledger.label == private:
+        return ledger
+    return replace(ledger, revision=ledger.revision + 1, label=private, delivered=False)
+
+
+def group_of(ledger: Ledger, film_id: int, world: World) -> list[Row]:
+    """The rows that would leave the server with this film: none, if it is not there."""
+    live = ledger.current.live if ledger.current else []
+    present = world.aliases.get(film_id, film_id)
+    groups = {row.group for row in live if world.aliases.get(row.film_id, row.film_id) == present}
+    return [row for row in live if row.group in groups]
+
+
+def remove_group(ledger: Ledger, film_id: int, world: World) -> Ledger:
+    """Takes the film's group off the server. None of its films is published again under this policy."""
+    groups = {row.group for row in group_of(ledger, film_id, world)}
+    return ledger.recording(ledger.current.retiring(groups)) if ledger.current and groups else ledger
+
+
+def unwanted(edition: Edition, library: Library, world: World) -> list[Row]:
+    """Its rows whose rating has been deleted since, or whose film has been marked "never publish"."""
+    rated, never = world.marking(library.ratings), world.marking(library.never_publish)
+    substitutes = edition.label.kind == "substitution"
+    placed = ((row, world.column_of.get(row.film_id)) for row in edition.live)
+    return [
+        row
+        for row, column in placed
+        if column is not None and (never[column] or ((row.real or substitutes) and not rated[column]))
+    ]
+
+
+def _swept(edition: Edition, library: Library, world: World) -> Edition:
+    """An unwanted row is not sent again, and so neither is the rest of its group."""
+    groups = {row.group for row in unwanted(edition, library, world)}
+    return edition.retiring(groups) if groups else edition

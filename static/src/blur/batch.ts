@@ -1,0 +1,69 @@
+/** What a policy is given, what it returns, and the few draws that all policies share. */
+
+import { LEVELS } from "../scoring/scale";
+import type { Rated } from "../scoring/taste";
+import type { PolicyLabel } from "./labels";
+import { Draw } from "./noise";
+import type { Forecast, World } from "./world";
+
+/** A row to publish. `real` is false for a decoy, and for a rating whose value was replaced. */
+export interface Drawn extends Rated {
+  real: boolean;
+}
+
+/** One member's ratings, as a policy meets them. Every list ascends by column. */
+export interface Batch {
+  world: World;
+  label: PolicyLabel;
+  /** Every rating that the policy may learn from. */
+  rated: Rated[];
+  /** Those of them that it is to decide: at least one. */
+  waiting: Rated[];
+  /** The columns that may become decoys. */
+  free: number[];
+  /**
+   * The columns that this policy has published at another amount. They are taken first, real and false alike, so
+   * that what two such profiles have in common is no more real than the rest.
+   */
+  earlier: ReadonlySet<number>;
+  noise(draw: Draw, column: number): number;
+  forecast(): Forecast;
+}
+
+export type Policy = (batch: Batch) => Drawn[];
+
+export function asTheyAre(ratings: Rated[]): Drawn[] {
+  return ratings.map((rating) => ({ ...rating, real: true }));
+}
+
+export function histogramOf(ratings: Rated[]): number[] {
+  const counts = LEVELS.map(() => 0);
+  for (const { level } of ratings) counts[level]++;
+  return counts;
+}
+
+/** Up or down by chance, so that many small batches add up to the amount as one large batch does. */
+export function rounded(batch: Batch, count: number): number {
+  return Math.floor(count + batch.noise(Draw.deal, batch.waiting[0].column));
+}
+
+/**
+ * `count` of the films, or all if they are fewer: a weighted draw without replacement, in column order.
+ * Each film finishes at −log(1 − u) / weight, and the first to finish are taken.
+ */
+export function race(batch: Batch, draw: Draw, columns: number[], weights: number[] | null, count: number): number[] {
+  if (count >= columns.length) return columns;
+  const times = columns.map((column, position) => {
+    const time = -Math.log1p(-batch.noise(draw, column)) / (weights?.[position] ?? 1);
+    return batch.earlier.has(column) ? -1 / time : time;
+  });
+  const cut = Float64Array.from(times).sort()[count];
+  return columns.filter((_, position) => times[position] < cut);
+}
+
+/** A level by `weights`, which need not sum to 1. */
+export function drawLevel(weights: ArrayLike<number>, noise: number): number {
+  let total = 0;
+  const cumulative = Array.from(weights, (weight) => (total += weight));
+  return cumulative.findIndex((sum) => sum >= noise * total);
+}

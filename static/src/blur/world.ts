@@ -1,0 +1,50 @@
+/** What a policy may know besides one member's ratings: the catalogue, and a way to predict. */
+
+import type { Catalogue } from "../catalogue/types";
+import type { TasteModel } from "../scoring/model";
+import { distribution, expected, familiarity, foldIn, leaveOneOut, type Rated } from "../scoring/taste";
+
+/** What a recommender believes of one member. */
+export interface Forecast {
+  /** The predicted rating, in stars. */
+  expected(column: number): number;
+  /** The same for each film that they rated, made without it. */
+  leaveOneOut(): ArrayLike<number>;
+  distribution(column: number): ArrayLike<number>;
+  /** By column, the chance that they have seen the film. */
+  familiarity(): ArrayLike<number>;
+}
+
+export interface World {
+  catalogue: Catalogue;
+  /** The share of the whole data set's ratings at each level. */
+  histogram: ArrayLike<number>;
+  /** From one member's ratings, by ascending column. */
+  predict(rated: Rated[]): Forecast;
+}
+
+/** The catalogue and the model must come from the same snapshot. */
+export function worldOf(catalogue: Catalogue, model: TasteModel): World {
+  return {
+    catalogue,
+    histogram: model.overall,
+    predict(rated) {
+      const person = foldIn(model, rated);
+      return {
+        expected: (column) => expected(model, person, column),
+        leaveOneOut: () => leaveOneOut(model, rated),
+        distribution: (column) => distribution(model, person, column),
+        familiarity: () => familiarity(model, person),
+      };
+    },
+  };
+}
+
+/** Follows a merge. Undefined for a film that the catalogue lacks. */
+export function columnOf(world: World, filmId: number): number | undefined {
+  return world.catalogue.byId.get(filmId)?.column;
+}
+
+export function columnsOf(world: World, filmIds: Iterable<number>): Set<number> {
+  return new Set([...filmIds].flatMap((filmId) => columnOf(world, filmId) ?? []));
+}
