@@ -1,6 +1,6 @@
 """Who is calling, and what only a browser may do."""
 
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from drf_spectacular.authentication import SessionScheme
 from drf_spectacular.contrib.knox_auth_token import KnoxTokenScheme
@@ -9,9 +9,12 @@ from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from recsite.accounts.models import Account
+
+# DRF's views import this module, by way of the settings.
+if TYPE_CHECKING:
+    from rest_framework.views import APIView
 
 
 def account_of(request: Request) -> Account:
@@ -54,7 +57,7 @@ class BrowserOnly(BasePermission):
 
     message = "An API token cannot do this. Use the site in a browser."
 
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: "APIView") -> bool:
         if request.auth is not None:
             return False
         SessionAuthentication().enforce_csrf(request)
