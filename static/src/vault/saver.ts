@@ -56,9 +56,12 @@ export class Saver {
 
   private async nextLedger(update: LedgerUpdate): Promise<Records> {
     const before = this.library.ledger.peek();
-    const after = await update(before, this.library.entries.peek()).catch((cause: unknown) => {
-      throw new Declined(cause);
-    });
+    let after: Ledger;
+    try {
+      after = await update(before, this.library.entries.peek());
+    } catch (reason) {
+      throw new Declined(reason);
+    }
     if (sameValue(before, after)) return new Map();
     const stamp = Math.max(after.revision, (this.library.records.get(LEDGER)?.ledger[0] ?? 0) + 1);
     return new Map([[LEDGER, { ledger: [stamp, after] }]]);

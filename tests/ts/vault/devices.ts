@@ -1,0 +1,69 @@
+/** Real libraries and savers, each on an IndexedDB of its own, around a server that only keeps blobs. */
+
+import "fake-indexeddb/auto";
+import { afterEach, vi } from "vitest";
+import { Library } from "../../../static/src/library/library";
+import { importKey } from "../../../static/src/vault/crypto";
+import { RemoteVault } from "../../../static/src/vault/remote";
+import { Saver } from "../../../static/src/vault/saver";
+
+const member = {
+  account: { id: "ada", name: "ada", isStaff: false, researchConsent: false },
+  key: await importKey(new Uint8Array(32)),
+};
+const opened: Library[] = [];
+
+afterEach(async () => {
+  await Promise.all(opened.splice(0).map((library) => library.close()));
+  vi.unstubAllGlobals();
+});
+
+/** The same owner twice is two tabs, or a reload. */
+export async function openLibrary(owner: string = crypto.randomUUID()): Promise<Library> {
+  opened.push(new Library(owner));
+  return opened.at(-1)!.open();
+}
+
+export async function device(owner?: string): Promise<Saver> {
+  return new Saver(await openLibrary(owner), new RemoteVault(member));
+}
+
+export const films = ({ library }: { library: Library }) => Object.fromEntries(library.entries.value);
+
+export class Server {
+  blobs: string[] = [];
+  /** What happens to the next request, or to the next write's answer. */
+  fault: "offline" | "answer lost" | null = null;
+
+  constructor() {
+    vi.stubGlobal("document", { cookie: "" });
+    vi.stubGlobal("fetch", async (path: string, request: RequestInit) => this.answer(path, request));
+  }
+
+  private get tag(): string | undefined {
+    return this.blobs.at(-1)?.slice(0, 20);
+  }
+
+  private answer(path: string, { method, headers, body }: RequestInit): Response {
+    const sent = new Headers(headers);
+    this.strike("offline");
+    if (method === "PUT") {
+      if ((sent.get("If-Match") ?? undefined) !== this.tag) return new Response(null, { status: 412 });
+      this.blobs.push(JSON.parse(body as string).blob);
+      this.strike("answer lost");
+    }
+    if (path.endsWith("versions/")) {
+      return Response.json(this.blobs.map((_, position) => ({ version: position + 1, saved_at: "2020" })).reverse());
+    }
+    if (!this.tag) return new Response(null, { status: 404 });
+    if (sent.get("If-None-Match") === this.tag) return new Response(null, { status: 304 });
+    const blob = this.blobs.at(Number(/\d+(?=\/$)/.exec(path) ?? 0) - 1);
+    return Response.json({ blob }, { headers: { ETag: this.tag } });
+  }
+
+  private strike(fault: Server["fault"]): void {
+    if (this.fault !== fault) return;
+    this.fault = null;
+    throw new TypeError("Failed to fetch");
+  }
+}
