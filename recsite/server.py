@@ -6,6 +6,8 @@ from typing import Any
 from django.conf import settings
 from gunicorn.app.base import BaseApplication
 
+from ratings.snapshots import watch_snapshots
+
 
 class WebServer(BaseApplication):
     def __init__(self, when_ready: Callable[[], None], on_exit: Callable[[], None]) -> None:
@@ -22,6 +24,7 @@ class WebServer(BaseApplication):
             "secure_scheme_headers": {},
             "logconfig_dict": settings.LOGGING,
             "when_ready": lambda _: when_ready(),
+            "post_worker_init": lambda _: watch_snapshots(),
             "on_exit": lambda _: on_exit(),
         }
         super().__init__()

@@ -2,6 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from recsite.health import healthz
+
 admin.site.site_header = admin.site.site_title = "Soft Focus"
 admin.site.index_title = "Staff"
 
@@ -16,6 +18,7 @@ api = [
 
 urlpatterns = [
     path("", include("recsite.pages")),
+    path("healthz", healthz),
     path("api/v1/", include(api)),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("admin/", admin.site.urls),

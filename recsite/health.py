@@ -1,0 +1,16 @@
+"""`/healthz`: 200 once this process is serving a snapshot."""
+
+from django.db import DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from ratings.snapshots import current_snapshot
+
+
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    try:
+        status = "ok" if current_snapshot() else "no snapshot yet"
+    except DatabaseError:
+        status = "the database cannot be reached"
+    return JsonResponse({"status": status}, status=200 if status == "ok" else 503)
