@@ -1,0 +1,42 @@
+import secrets
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from privacy.blur.files import blur_table
+from privacy.blur.options import add_policy_options, label_from_options
+from ratings.datasets import DatasetError
+from ratings.engine.labels import LabelError
+from ratings.progress import on_terminal, silent
+
+
+class Command(BaseCommand):
+    help = "Write what each person in a table of ratings would publish under a policy. No database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--reference", type=Path, required=True, help="userId,movieId,rating, to learn about the films from")
+        add("--ratings", type=Path, required=True, help="the ratings to blur, in the same form")
+        add("--films", type=Path, help="movieId,title,genres, for years and genres")
+        add_policy_options(parser)
+        add("--seed", type=int, help="makes the run repeatable, also by whoever guesses it (default: a secret one)")
+        add("--out", type=Path, required=True)
+
+    def handle(self, *args: Any, out: Path, seed: int | None, **options: Any) -> None:
+        inputs = {name: options[name] for name in ("reference", "ratings", "films")}
+        if not out.parent.is_dir() or out.is_dir():
+            raise CommandError(f"--out must name a file in a folder that exists, and {out} does not.")
+        if out.resolve() in [path.resolve() for path in inputs.values() if path]:
+            raise CommandError(f"--out would overwrite {out}, which is an input.")
+        try:
+            blur_table(
+                **inputs,
+                label=label_from_options(options["policy"], options["amount"], options["scope"]),
+                seed=secrets.randbits(128) if seed is None else seed,
+                progress=on_terminal() if options["verbosity"] else silent,
+            ).to_csv(out, index=False)
+        except (DatasetError, LabelError, OSError) as error:
+            raise CommandError(str(error)) from None
