@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from privacy.audit.views import MetricsView, PoliciesView
+
+urlpatterns = [
+    path("policies/", PoliciesView.as_view(), name="policies"),
+    path("privacy/metrics/", MetricsView.as_view(), name="privacy-metrics"),
+]

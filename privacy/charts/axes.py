@@ -19,19 +19,25 @@ def known(value: float | None) -> TypeGuard[float]:
 
 @dataclass(frozen=True)
 class Axis:
-    """`low` and `high` are shown even if no value reaches them. `ticks` replaces the round numbers."""
+    """`low` and `high` are shown even if no value reaches them. `ticks` replaces the round numbers.
+
+    `names` words values that have no tick.
+    A `log` axis is marked at powers of ten, and draws a value of 0 or less at its low end.
+    """
 
     label: str
     low: float | None = None
     high: float | None = None
     percent: bool = False
     ticks: Mapping[float, str] | None = None
+    log: bool = False
+    names: Mapping[float, str] | None = None
 
     def text(self, value: float | None) -> str:
         if not known(value):
             return "undefined"
-        if self.ticks and value in self.ticks:
-            return self.ticks[value]
+        if name := (self.names or self.ticks or {}).get(value):
+            return name
         shown = value * 100 if self.percent else value
         digits = (
             np.format_float_positional(shown, 3, fractional=False, trim="-") if abs(shown) < 100 else f"{shown:,.0f}"
@@ -40,6 +46,11 @@ class Axis:
 
     def over(self, values: Iterable[float | None]) -> "Ruler":
         reach = [float(value) for value in (*values, self.low, self.high, *(self.ticks or ())) if known(value)]
+        if self.log:
+            powers = [math.log10(value) for value in reach if value > 0] or [0]
+            first = math.floor(min(powers))
+            decades = [10.0**power for power in range(first, max(math.ceil(max(powers)), first + 1) + 1)]
+            return Ruler(decades[0], decades[-1], {mark: self.text(mark) for mark in decades}, log=True)
         low, high = min(reach, default=0), max(reach, default=1)
         if math.isclose(low, high, abs_tol=1e-9):
             margin = max(abs(low) / 10, 0.5)
@@ -66,9 +77,12 @@ class Ruler:
     low: float
     high: float
     ticks: Mapping[float, str]
+    log: bool = False
 
     def at(self, value: float) -> float:
         """From 0 at the low end to 100 at the high."""
+        if self.log:
+            return round(100 * math.log(max(value / self.low, 1), self.high / self.low), 2)
         return round(100 * (float(value) - self.low) / (self.high - self.low), 2)
 
     def down(self, value: float) -> float:

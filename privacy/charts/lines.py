@@ -76,7 +76,8 @@ def _grid(across: Ruler, up: Ruler, guide: tuple[float, str] | None) -> str:
         for value, text in up.ticks.items()
     ]
     parts += [
-        f'<text x="{across.at(value)}%" y="100%" dy="1.6em" text-anchor="middle">{escape(text)}</text>'
+        f'<text x="{across.at(value)}%" y="100%" dy="1.6em" text-anchor="{_anchor(across.at(value), text)}">'
+        f"{escape(text)}</text>"
         for value, text in across.ticks.items()
     ]
     if guide:
@@ -86,6 +87,11 @@ def _grid(across: Ruler, up: Ruler, guide: tuple[float, str] | None) -> str:
             f'<text x="100%" y="{level}%" dy="-0.5em" text-anchor="end">{escape(guide[1])}</text>'
         )
     return "".join(parts)
+
+
+def _anchor(place: float, text: str) -> str:
+    """A long text at either end turns inward, to stay on the page."""
+    return {0: "start", 100: "end"}.get(round(place), "middle") if len(text) > 6 else "middle"
 
 
 def _line(series: Series, across: Ruler, up: Ruler) -> str:

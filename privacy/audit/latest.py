@@ -1,0 +1,91 @@
+"""The latest audit, as the API and the dashboard tell it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+import numpy as np
+
+from privacy.audit.census import take_census
+from privacy.audit.results import FORMAT, LEAST_PEOPLE, PROFILE_SIZES, Measurement, Simulation, stored
+from privacy.blur.metrics import Guesses, obscurity
+from privacy.models import Audit
+from ratings.models import Rebuild, Snapshot
+
+DEFAULT_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Latest:
+    """`basis` says what the figures rest on, or why there are none."""
+
+    basis: str
+    measured_at: datetime | None = None
+    simulation: Simulation | None = None
+
+    @classmethod
+    def read(cls) -> Self:
+        audit = Audit.objects.filter(state=Audit.State.SUCCEEDED).first()
+        if audit is None:
+            return cls("The policies have not been measured on this site yet.")
+        if audit.format != FORMAT:
+            return cls(
+                f"The last audit is stored in format {audit.format}, and this version of Soft Focus reads {FORMAT}. "
+                "Its figures are not shown. The next audit replaces them."
+            )
+        if audit.simulation is None:
+            return cls(
+                "The policies cannot be measured here. That takes true ratings, and this site has no reference corpus "
+                f"with at least {LEAST_PEOPLE} people who each rated {PROFILE_SIZES[0]} films.",
+                audit.finished_at,
+            )
+        return cls(
+            "Simulated on {ratings:,} public ratings by {people:,} people, since the server has no member's true "
+            "ratings. Linkage is among about {profiles:,} profiles: it is easier on a smaller site, and harder on a "
+            "larger one.".format(**audit.simulation),
+            audit.finished_at,
+            audit.simulation,
+        )
+
+    @property
+    def results(self) -> list[Measurement]:
+        return self.simulation["results"] if self.simulation else []
+
+    def curves(self, result: Measurement, weight: float) -> dict[str, list[float | None]]:
+        """Wrong guesses and degree of obscurity, at each threshold, with λ = `weight`."""
+        blurred, original = _guesses(result), _guesses(next(each for each in self.results if each["policy"] == "none"))
+        curves = {"wrong_guesses": blurred.wrong, "obscurity": obscurity(blurred, original, weight)}
+        return {name: [stored(value) if blurred.total else None for value in curve] for name, curve in curves.items()}
+
+
+def metrics(latest: Latest, weight: float) -> dict[str, Any]:
+    """Everything that staff may see, in the shape of `privacy/metrics/`."""
+    results = [{**result, **latest.curves(result, weight)} for result in latest.results]
+    audits = Audit.objects.filter(state=Audit.State.SUCCEEDED, format=FORMAT).reverse()
+    return {
+        "measured_at": latest.measured_at,
+        "basis": latest.basis,
+        "lambda": weight,
+        "simulated": latest.simulation and {**latest.simulation, "results": results},
+        "live": take_census(latest.simulation),
+        "history": [{"at": at, **census} for at, census in audits.values_list("finished_at", "census") if census],
+        "last_audit": Audit.objects.defer("simulation").first(),
+        "last_rebuild": Rebuild.objects.first(),
+        "snapshot": _snapshot(),
+    }
+
+
+def _snapshot() -> dict[str, Any] | None:
+    snapshot = Snapshot.objects.first()
+    if snapshot is None:
+        return None
+    rebuild = Rebuild.objects.filter(version=snapshot.version).first()
+    return {
+        **{name: getattr(snapshot, name) for name in ("version", "built_at", "films", "people", "ratings")},
+        "bytes": sum(entry["size"] for entry in snapshot.files.values()),
+        "seconds": rebuild and rebuild.seconds,
+    }
+
+
+def _guesses(result: Measurement) -> Guesses:
+    return Guesses(np.array(result["false_positives"]), np.array(result["false_negatives"]), result["guessed"])

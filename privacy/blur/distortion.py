@@ -1,0 +1,154 @@
+"""Distortion by sparse non-negative matrix factorisation: factor V ≈ W H, and release W H in place of V.
+
+It hides exact values and keeps the table's broad structure. It carries no formal guarantee: rows stay close enough
+to their originals that someone who knows a row may well find it.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import kl_div
+from sklearn.utils.extmath import randomized_svd
+
+from privacy.blur.sparseness import project
+from ratings.progress import Progress, silent
+
+Table = NDArray[np.float64]
+Loss = Literal["squared", "kl"]
+LOSSES: tuple[Loss, ...] = get_args(Loss)
+# On a table scaled to a largest value of 1. It keeps the divergence finite where W H is zero and V is not.
+FLOOR = 1e-12
+PATIENCE = 20
+MOST_HALVINGS = 30
+
+
+class DistortionError(ValueError):
+    """A table or a setting that cannot be used, in words for whoever chose it."""
+
+
+@dataclass(frozen=True)
+class DistortionSettings:
+    """Each row of H is held at `sparseness` (0 for no constraint); then its entries below `threshold` become 0."""
+
+    rank: int
+    sparseness: float = 0
+    threshold: float = 0
+    loss: Loss = "squared"
+    most_steps: int = 3000
+    tolerance: float = 1e-6
+
+    def __post_init__(self) -> None:
+        if self.rank < 1:
+            raise DistortionError(f"The rank must be at least 1, not {self.rank}.")
+        if not 0 <= self.sparseness <= 1:
+            raise DistortionError(f"The sparseness runs from 0 to 1, not {self.sparseness}.")
+        if not 0 <= self.threshold < 1:
+            raise DistortionError(f"The threshold runs from 0 to below 1, not {self.threshold}.")
+
+
+@dataclass(frozen=True)
+class Factors:
+    """W is (rows, rank). H is (rank, columns), with rows of unit length. `losses` has the loss after each step."""
+
+    w: Table
+    h: Table
+    losses: list[float]
+
+    def product(self, threshold: float = 0) -> Table:
+        return self.w @ np.where(self.h < threshold, 0, self.h)
+
+
+def distort(table: Table, settings: DistortionSettings, seed: int, progress: Progress = silent) -> Table:
+    factors = factorise(table, settings, seed, progress)
+    if factors.h.max() < settings.threshold:
+        raise DistortionError(
+            f"A threshold of {settings.threshold} would leave only zeros. Choose one below {factors.h.max():.3f}."
+        )
+    return factors.product(settings.threshold)
+
+
+def factorise(table: Table, settings: DistortionSettings, seed: int, progress: Progress = silent) -> Factors:
+    """Alternate a step on H with a multiplicative update of W. Neither can raise the loss."""
+    _check(table, settings)
+    largest = table.max()
+    target = table / largest
+    w, h = _start(target, settings, seed)
+    losses, stride = [_loss(target, w, h, settings.loss)], 1.0
+    for step in range(settings.most_steps):
+        if step % 500 == 0:
+            progress(f"Factorising: step {step:,} of at most {settings.most_steps:,}")
+        if settings.sparseness:
+            h, stride = _projected_step(target, w, h, settings, stride, losses[-1])
+        else:
+            h = _multiplied(target.T, h.T, w.T, settings.loss).T
+        w = _multiplied(target, w, h, settings.loss)
+        losses.append(_loss(target, w, h, settings.loss))
+        if step >= PATIENCE and losses[-PATIENCE] - losses[-1] <= settings.tolerance * losses[-1] + FLOOR:
+            break
+    lengths = np.maximum(np.linalg.norm(h, axis=1), FLOOR)
+    return Factors(w * lengths * largest, h / lengths[:, None], losses)
+
+
+def _check(table: Table, settings: DistortionSettings) -> None:
+    if not (np.isfinite(table).all() and (table >= 0).all()):
+        raise DistortionError("Every value must be a number of at least 0.")
+    if settings.rank >= min(table.shape):
+        rows, columns = table.shape
+        raise DistortionError(
+            f"Rank {settings.rank} can copy a table of {rows:,} by {columns:,} exactly. "
+            "The rank must be below both its number of rows and its number of columns."
+        )
+    if not table.any():
+        raise DistortionError("Every value is 0, so there is nothing to distort.")
+
+
+def _start(target: Table, settings: DistortionSettings, seed: int) -> tuple[Table, Table]:
+    """The larger one-signed part of each singular pair (NNDSVD), lifted off zero, which no multiplying could leave."""
+    left, strengths, right = randomized_svd(target, settings.rank, random_state=seed % 2**32)
+    rng = np.random.default_rng(seed)
+    weight = [
+        np.linalg.norm(np.maximum(sign * left, 0), axis=0) * np.linalg.norm(np.maximum(sign * right, 0), axis=1)
+        for sign in (1, -1)
+    ]
+    signs = np.where(weight[0] >= weight[1], 1, -1)
+    w, h = np.maximum(left * signs * strengths, 0), np.maximum(right * signs[:, None], 0)
+    w += 0.1 * rng.random(w.shape) * np.maximum(w.mean(axis=0), FLOOR)
+    h += 0.1 * rng.random(h.shape) * np.abs(right[0])
+    return w, project(h, settings.sparseness) if settings.sparseness else h
+
+
+def _loss(target: Table, w: Table, h: Table, loss: Loss) -> float:
+    """½ ‖V − W H‖², or Σ V log(V / W H) − V + W H."""
+    fitted = w @ h
+    return float(((target - fitted) ** 2).sum() / 2 if loss == "squared" else kl_div(target, fitted + FLOOR).sum())
+
+
+def _gradient_parts(target: Table, w: Table, h: Table, loss: Loss) -> tuple[Table, Table]:
+    """The gradient in W is the first minus the second; neither is negative. Transpose everything for H."""
+    if loss == "squared":
+        return w @ (h @ h.T), target @ h.T
+    return h.sum(axis=1, keepdims=True).T, (target / (w @ h + FLOOR)) @ h.T
+
+
+def _multiplied(target: Table, w: Table, h: Table, loss: Loss) -> Table:
+    """Lee and Seung's update of W."""
+    upward, downward = _gradient_parts(target, w, h, loss)
+    return np.divide(w * downward, upward, out=np.zeros_like(w), where=upward > 0)
+
+
+def _projected_step(
+    target: Table, w: Table, h: Table, settings: DistortionSettings, stride: float, loss: float
+) -> tuple[Table, float]:
+    """Hoyer's step on H: down the gradient, then back to the sparseness, halving the stride until the loss falls."""
+    upward, downward = _gradient_parts(target.T, h.T, w.T, settings.loss)
+    # Rows whose columns of W differ a thousandfold in size cannot share a stride, so each is scaled by its curvature.
+    curvature = (w**2 if settings.loss == "squared" else w).sum(axis=0)
+    slope = ((upward - downward) / np.maximum(curvature, FLOOR)).T
+    for _ in range(MOST_HALVINGS):
+        moved = project(h - stride * slope, settings.sparseness)
+        if _loss(target, w, moved, settings.loss) <= loss:
+            return moved, min(stride * 1.2, 1e3)
+        stride /= 2
+    return h, max(stride, 1e-18)

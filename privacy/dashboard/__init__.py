@@ -1,0 +1,1 @@
+"""The staff dashboard, inside the admin."""

@@ -1,0 +1,64 @@
+"""The charts of the live site."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from privacy.audit.results import FIGURES, Census, LiveFigureName
+from privacy.charts import Axis, Bars, Series, bar_chart, line_chart
+from privacy.dashboard.simulated import LOOKS, PLAIN_LOOK
+from ratings.engine.labels import POLICY_TERMS
+
+OVER_TIME: tuple[LiveFigureName, ...] = ("false_share", "linkage", "observer_auc", "value_kept")
+
+
+@dataclass(frozen=True)
+class LiveCharts:
+    """Each method gives one HTML figure. `history` is a census with its time, `at`, for each audit."""
+
+    census: Census
+    history: Sequence[Mapping[str, Any]]
+
+    def members(self) -> str:
+        groups = sorted(self.census["groups"], key=lambda group: -group["members"])
+        return bar_chart(
+            "Members by policy",
+            ["private, or nothing published yet" if each["policy"] == "private" else each["policy"] for each in groups],
+            [Bars("Members", [each["members"] for each in groups], look=0)],
+            Axis("Members, rounded down to fives", high=5),
+            "Live. A policy with under five members is left out, here and in every live figure.",
+        )
+
+    def figures_over_time(self) -> str:
+        series = [self._series(FIGURES[name].title, [each[name] for each in self.history]) for name in OVER_TIME]
+        return line_chart(
+            "The weighted figures over time",
+            [each for each in series if any(value is not None for value in each.y)],
+            self._time_axis(),
+            Axis("Share, or AUC", 0, 1),
+            "Live mix at each audit. The share of false rows follows from the policies; the rest is simulated.",
+        )
+
+    def members_over_time(self) -> str:
+        counts = [{group["policy"]: group["members"] for group in each["groups"]} for each in self.history]
+        looks = {**LOOKS, "none": PLAIN_LOOK, "private": PLAIN_LOOK + 1}
+        return line_chart(
+            "Members over time",
+            [
+                self._series(policy, [each.get(policy) for each in counts], looks[policy])
+                for policy in POLICY_TERMS
+                if any(policy in each for each in counts)
+            ],
+            self._time_axis(),
+            Axis("Members, rounded down to fives", 0),
+            "Live, at each audit. A line breaks where its policy had under five members.",
+        )
+
+    def _series(self, name: str, values: Sequence[float | None], look: int | None = None) -> Series:
+        return Series(name, [each["at"].timestamp() for each in self.history], values, look=look)
+
+    def _time_axis(self) -> Axis:
+        first, last = self.history[0]["at"], self.history[-1]["at"]
+        form = "%d %b %Y" if (last - first).days >= 2 else "%d %b %H:%M"
+        names = {each["at"].timestamp(): f"{each['at']:{form}}" for each in self.history}
+        return Axis("Audit, in UTC", ticks={at: names[at] for at in (first.timestamp(), last.timestamp())}, names=names)

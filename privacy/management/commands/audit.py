@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from privacy.audit.export import summary_table
+from privacy.audit.latest import Latest
+from privacy.audit.schedule import audit_now
+from ratings.progress import on_terminal
+
+
+class Command(BaseCommand):
+    help = "Measure every policy on the reference corpus now, store the result for the dashboard, and print it."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        audit = audit_now(on_terminal())
+        if audit is None:
+            raise CommandError("An audit is already running. The staff dashboard shows how far it has got.")
+        if audit.error:
+            raise CommandError(f"The audit failed. {audit.error}")
+        latest = Latest.read()
+        self.stdout.write(f"{summary_table(latest.results)}\n\n{latest.basis}" if latest.results else latest.basis)

@@ -1,0 +1,86 @@
+"""Asking for a release, and making it at the next tick."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from privacy import jobs
+from privacy.models import Release
+from privacy.release.limits import FORMAT, KEPT_FOR, LEAST_MEMBERS, MOST_MEMBERS
+from ratings.catalogue import CatalogueColumns, catalogue_columns
+from ratings.engine.matrix import Ratings
+from ratings.models import Profile
+from ratings.profiles.rows import ProfileRows
+from ratings.progress import Progress
+
+MOST_STEPS = 1000
+
+
+def consenting() -> QuerySet[Profile]:
+    return Profile.objects.included().filter(account__research_consent=True, size__gt=0)
+
+
+def check_enough_members() -> None:
+    if consenting().count() < LEAST_MEMBERS:
+        raise jobs.Refused(f"A release needs at least {LEAST_MEMBERS} members who opted in and have a profile.")
+
+
+def request_release(**settings: Any) -> None:
+    check_enough_members()
+    if not jobs.request(Release, **settings):
+        raise jobs.Refused("A release is already being made.")
+
+
+def available() -> QuerySet[Release]:
+    """The releases that can be downloaded: at most the latest."""
+    return Release.objects.filter(archive__isnull=False, finished_at__gt=Now() - KEPT_FOR)
+
+
+def release_if_asked() -> None:
+    jobs.run_waiting(Release, _make)
+    current = list(available().values_list("pk", flat=True)[:1])
+    spent = Release.objects.filter(archive__isnull=False)
+    if current:
+        spent = spent.filter(pk__lt=current[0])
+    else:
+        spent = spent.filter(finished_at__lte=Now() - KEPT_FOR)
+    if spent.exists():
+        spent.update(archive=None)
+
+
+def _make(release: Release, progress: Progress) -> dict[str, Any]:
+    # scikit-learn would slow every tick, and every web process's start.
+    from privacy.blur.distortion import DistortionError, DistortionSettings
+    from privacy.release.archive import pack_release
+    from privacy.release.table import DistortedProfiles
+
+    progress("Reading the profiles")
+    check_enough_members()
+    catalogue = catalogue_columns()
+    chosen = {name: getattr(release, name) for name in ("rank", "sparseness", "threshold", "loss")}
+    try:
+        settings = DistortionSettings(**chosen, most_steps=MOST_STEPS)
+        # No seed: one that could be guessed would undo the shuffle.
+        made = DistortedProfiles.of(_profiles(catalogue), settings, np.random.default_rng(), progress)
+    except DistortionError as error:
+        raise jobs.Refused(str(error)) from error
+    members, films = made.table.shape
+    figures = {**asdict(made.change), "linkage": made.linkage, "linkage_whole": made.linkage_whole}
+    summary = {"format": FORMAT, "members": members, "films": films, **chosen, **figures}
+    archive = pack_release(made.table, [catalogue.films[column] for column in made.columns], summary)
+    return {"format": FORMAT, "summary": summary, "archive": archive}
+
+
+def _profiles(catalogue: CatalogueColumns) -> Ratings:
+    """Up to the limit, chosen at random, without their hidden films."""
+    chosen = consenting().filter(pk__in=consenting().order_by("?").values("pk")[:MOST_MEMBERS])
+    people = []
+    for packed in chosen.values_list("packed", flat=True).iterator(200):
+        profile = ProfileRows.unpack(packed)
+        columns = catalogue.columns_of(profile.film_ids)
+        shown = (columns >= 0) & ~catalogue.hidden[columns]
+        people.append(Ratings.from_triples(0, columns[shown], profile.levels[shown], (1, len(catalogue))))
+    return Ratings.stack(people)

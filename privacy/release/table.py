@@ -1,0 +1,91 @@
+"""From profiles to a distorted table and its measures. Nothing here imports Django."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from privacy.blur.distortion import DistortionError, DistortionSettings, Table, distort
+from privacy.blur.linkage import KNOWN_RATINGS
+from privacy.blur.metrics import TableChange
+from privacy.release.limits import LEAST_MEMBERS, LEAST_RATERS, MOST_FILMS, SIDE_PER_RANK
+from ratings.engine.evaluation import places
+from ratings.engine.matrix import Ratings
+from ratings.progress import Progress, silent
+
+MOST_SOUGHT = 500
+
+
+@dataclass(frozen=True)
+class DistortedProfiles:
+    """`table` is (members, films), shuffled and rounded as it is released. `columns` says which films.
+
+    `linkage` is for someone who knows eight of a member's stored ratings of those films, and `linkage_whole` for
+    someone who knows them all.
+    """
+
+    columns: NDArray[np.intp]
+    table: Table
+    change: TableChange
+    linkage: float
+    linkage_whole: float
+
+    @classmethod
+    def of(
+        cls, profiles: Ratings, settings: DistortionSettings, rng: np.random.Generator, progress: Progress = silent
+    ) -> Self:
+        raters = np.bincount(profiles.columns, minlength=profiles.n_films)
+        columns = np.argsort(-raters, kind="stable")[: min(MOST_FILMS, (raters >= LEAST_RATERS).sum())]
+        stored = profiles.sparse(profiles.values)[rng.permutation(profiles.n_people)][:, columns].toarray()
+        # Someone with none of these films would be a row of means: no member at all, but counted as cover.
+        stored = stored[stored.any(axis=1)]
+        _check(*stored.shape, settings.rank)
+        rated = stored > 0
+        filled = np.where(rated, stored, stored.sum(axis=0) / rated.sum(axis=0))
+        table = distort(filled, settings, int(rng.integers(2**32)), progress).round(2)
+
+        progress("Measuring linkage")
+        rated = rated[:MOST_SOUGHT]
+        cells = Ratings.from_triples(*np.nonzero(rated), np.zeros(rated.sum()), rated.shape)
+        some = cells.where(places(cells, rng.random(len(cells))) < KNOWN_RATINGS).sparse().toarray() > 0
+        found = (_found(filled, table, known) for known in (some, rated))
+        return cls(columns, table, TableChange.between(filled, table), *found)
+
+
+def _check(members: int, films: int, rank: int) -> None:
+    if films < SIDE_PER_RANK:
+        raise DistortionError(
+            f"A release needs {SIDE_PER_RANK} films that each have {LEAST_RATERS} ratings from members who opted in."
+        )
+    if members < LEAST_MEMBERS:
+        raise DistortionError(
+            f"Fewer than {LEAST_MEMBERS} members who opted in have rated any of the most-rated films."
+        )
+    if rank > (most := min(members, films) // SIDE_PER_RANK):
+        raise DistortionError(
+            f"Rank {rank} is too high for {members:,} members by {films} films. "
+            f"The most is {most}, a tenth of the smaller number."
+        )
+
+
+def _found(original: Table, released: Table, known: NDArray[np.bool_]) -> float:
+    """How often the `known` cells of the first rows point to the right released row, by the best of four searches.
+
+    Distortion pulls a row toward the means, so besides the nearest row the searcher tries the row that leans the
+    same way: by dot product, and by cosine over the known cells or over all.
+    """
+    clues = np.where(known, (original - original.mean(axis=0))[: len(known)], 0)
+    leanings = released - released.mean(axis=0)
+    agreement, spread = clues @ leanings.T, known @ (leanings**2).T
+    lengths = np.linalg.norm(leanings, axis=1)
+    rates = []
+    for scores in (
+        2 * agreement - spread,
+        agreement,
+        agreement / (np.sqrt(spread) + 1e-9),
+        agreement / (lengths + 1e-9),
+    ):
+        best = scores >= scores.max(axis=1, keepdims=True) - 1e-9
+        rates.append(float((best.diagonal() / best.sum(axis=1)).mean()))
+    return max(rates)
