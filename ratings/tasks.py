@@ -2,21 +2,21 @@
 
 import logging
 
-from celery import shared_task
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from ratings import rebuild
+from recsite.celery import app
 
 logger = logging.getLogger(__name__)
 
 
-@shared_task
+@app.task
 def rebuild_if_due() -> None:
     rebuild.tick(call_workers)
 
 
-@shared_task
+@app.task
 def help_rebuild() -> None:
     rebuild.work(call_for_help=call_workers)
 

@@ -19,7 +19,7 @@ from rest_framework.views import APIView
 
 from ratings.api.errors import refusals
 from ratings.api.permissions import OpenSiteOrMember
-from ratings.snapshots import LoadedSnapshot, current_snapshot
+from ratings.snapshots import LoadedSnapshot, snapshot_to_serve
 from ratings.snapshots.downloads import compressed_download
 from ratings.snapshots.layout import CATALOGUE, MODEL
 
@@ -35,7 +35,7 @@ class NoSnapshot(APIException):
 
 
 def served_snapshot() -> LoadedSnapshot:
-    snapshot = current_snapshot()
+    snapshot = snapshot_to_serve()
     if snapshot is None:
         raise NoSnapshot
     return snapshot

@@ -3,31 +3,26 @@
 from typing import Any
 
 from django.utils.decorators import method_decorator
-from django.utils.http import parse_etags, quote_etag
+from django.utils.http import quote_etag
 from django.views.decorators.cache import never_cache
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.exceptions import APIException, NotFound
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from ratings.api.conditions import PreconditionFailed, condition_of
 from ratings.api.errors import refusals
 from ratings.api.profile_body import ProfileSerializer
 from ratings.models import Profile
 from ratings.profiles.rows import ProfileRows
-from ratings.profiles.store import Condition, ProfileChanged, publish, withdraw
+from ratings.profiles.store import ProfileChanged, publish, withdraw
 
 ETAG = OpenApiParameter("ETag", str, "header", response=[200], description="Names this state of the profile.")
 CONDITIONS = [
     OpenApiParameter("If-Match", str, "header", description="Go ahead only if the stored profile has this ETag."),
     OpenApiParameter("If-None-Match", str, "header", description="`*`: go ahead only if no profile is stored."),
 ]
-
-
-class PreconditionFailed(APIException):
-    status_code = 412
-    default_code = "precondition_failed"
-    default_detail = "The stored profile is not the one that you expected. Read it again first."
 
 
 @method_decorator(never_cache, "dispatch")
@@ -56,7 +51,7 @@ class ProfileView(APIView):
         label, rows = body.validated_data["policy"], body.validated_data["ratings"]
         if label.name == "private":
             return self.delete(request)
-        return _shown(publish(request.user.pk, label, rows, _condition(request)))
+        return _shown(publish(request.user.pk, label, rows, condition_of(request)))
 
     @extend_schema(
         summary="Withdraw your profile",
@@ -65,11 +60,13 @@ class ProfileView(APIView):
         responses={204: None, **refusals(412)},
     )
     def delete(self, request: Request) -> Response:
-        withdraw(request.user.pk, _condition(request))
+        withdraw(request.user.pk, condition_of(request))
         return Response(status=204)
 
     def handle_exception(self, exc: Exception) -> Response:
-        return super().handle_exception(PreconditionFailed() if isinstance(exc, ProfileChanged) else exc)
+        if isinstance(exc, ProfileChanged):
+            exc = PreconditionFailed("The stored profile is not the one that you expected. Read it again first.")
+        return super().handle_exception(exc)
 
 
 def _shown(profile: Profile) -> Response:
@@ -78,14 +75,3 @@ def _shown(profile: Profile) -> Response:
         policy["scope"] = profile.scope
     body = {"policy": policy, "ratings": ProfileRows.unpack(profile.packed).to_json()}
     return Response(body, headers={"ETag": quote_etag(profile.digest)})
-
-
-def _condition(request: Request) -> Condition:
-    wanted, unwanted = request.headers.get("If-Match"), request.headers.get("If-None-Match", "")
-    return lambda digest: (wanted is None or _names(wanted, digest)) and not _names(unwanted, digest)
-
-
-def _names(header: str, digest: str | None) -> bool:
-    # A proxy that compresses marks the ETag as weak, and the client sends it back so.
-    tags = {tag.removeprefix("W/") for tag in parse_etags(header)}
-    return digest is not None and bool(tags & {"*", quote_etag(digest)})

@@ -19,7 +19,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from ratings.models import Rebuild, RebuildStep
+from ratings.models import Rebuild, RebuildStep, Silence
 from ratings.snapshots.storage import Manifest
 
 logger = logging.getLogger(__name__)
@@ -74,6 +74,7 @@ def heartbeats(step: RebuildStep) -> Iterator[None]:
         while not done.wait(settings.REBUILD_LEASE_SECONDS / BEATS_PER_LEASE):
             try:
                 RebuildStep.objects.filter(pk=step.pk).update(heartbeat_at=Now())
+                Silence.objects.interrupt()
             except DatabaseError as error:
                 logger.warning("A heartbeat of %s was missed: %s", step.rebuild, error)
             finally:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 
-from ratings.models import Rebuild, RebuildStep
+from ratings.models import Rebuild, RebuildStep, Silence
 from ratings.progress import Progress, silent
 from ratings.rebuild import leases
 from ratings.rebuild.due import is_due, is_stale
@@ -31,6 +31,7 @@ def request_rebuild() -> None:
 
 def tick(call_for_help: CallForHelp = alone) -> None:
     """Clears up after any crash, begins a rebuild if one is due, and takes part in the one that runs."""
+    Silence.objects.interrupt()
     leases.expire_leases()
     prune()
     if not leases.running().exists() and is_due():

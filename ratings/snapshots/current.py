@@ -5,7 +5,7 @@ import threading
 import time
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from ratings.models import Snapshot
 from ratings.snapshots.damage import report_damage
@@ -40,6 +40,13 @@ class Holder:
             self._loading.release()
         return self._held
 
+    def current_or_held(self) -> LoadedSnapshot | None:
+        """Goes on serving while the database cannot say which is current."""
+        try:
+            return self.current()
+        except DatabaseError:
+            return self._sound()
+
     def _sound(self) -> LoadedSnapshot | None:
         held = self._held
         return held if held and held.is_whole() else None
@@ -71,6 +78,7 @@ class Holder:
 
 _holder = Holder()
 current_snapshot = _holder.current
+snapshot_to_serve = _holder.current_or_held
 
 
 def watch_snapshots() -> None:

@@ -1,7 +1,7 @@
 """The two files of a snapshot that anyone who may read the site may have."""
 
 from ratings.models import Snapshot
-from ratings.snapshots.current import current_snapshot
+from ratings.snapshots.current import snapshot_to_serve
 from ratings.snapshots.damage import report_damage
 from ratings.snapshots.local import local_copy
 from ratings.snapshots.storage import Damaged
@@ -9,7 +9,7 @@ from ratings.snapshots.storage import Damaged
 
 def compressed_download(version: str, name: str) -> bytes | None:
     """None once the snapshot is pruned."""
-    snapshot = current_snapshot()
+    snapshot = snapshot_to_serve()
     if snapshot and snapshot.version == version:
         return snapshot.files[name][:]
     # Another web process named this one: it is a moment ahead of this process, or was a moment behind.
