@@ -3,7 +3,7 @@
 import { type IDBPDatabase, openDB } from "idb";
 
 export interface SnapshotFiles {
-  version: number | string;
+  version: string;
   catalogue: ArrayBuffer;
   model: ArrayBuffer;
 }

@@ -30,7 +30,6 @@ const PROBLEM_BY_STATUS: Record<number, LoadProblem["kind"]> = {
   0: "offline",
   401: "members-only",
   403: "members-only",
-  404: "not-built",
   503: "not-built",
 };
 
@@ -60,7 +59,8 @@ async function showCurrent(): Promise<void> {
   if (addresses.version === snapshot.peek()?.version) return;
   const kept = await readKept();
   if (kept?.version === addresses.version) return show(kept);
-  const files = await download(addresses);
+  // A rebuild may have pruned these files since the server named them.
+  const files = await download(addresses).catch(async () => download(await getJson<Addresses>("model/")));
   await keep(files);
   show(files);
 }

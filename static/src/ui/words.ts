@@ -18,3 +18,11 @@ export function halves(stars: number): string {
 export function starsInWords(stars: number): string {
   return count(stars, "star");
 }
+
+const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+/** "2024-03-09" as "9 Mar 2024". */
+export function dayInWords(date: string): string {
+  const time = Date.parse(date);
+  return Number.isNaN(time) ? date : DAY.format(time);
+}

@@ -1,0 +1,13 @@
+import "./styles/index.css";
+
+import { render } from "preact";
+import { start } from "./account/session";
+import { App } from "./ui/shell/App";
+import { startUpkeep } from "./ui/shell/upkeep";
+
+await start();
+startUpkeep();
+render(<App />, document.getElementById("app")!);
+
+// Without HTTPS, or in some private windows, there is no service worker, and the site works online alone.
+navigator.serviceWorker?.register("/sw.js").catch(() => undefined);

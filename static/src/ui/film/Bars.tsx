@@ -1,0 +1,31 @@
+import type { JSX } from "preact";
+import { probability, type Query } from "../../scoring/scale";
+import { percent } from "../words";
+import { QUERY_NAMES, QUERY_RANGES } from "./queries";
+
+const ALWAYS_SHOWN: Query[] = ["excellent", "good", "bad", "extreme"];
+
+export function Track({ share }: { share: number }): JSX.Element {
+  return (
+    <span class="track">
+      <span style={{ width: `${100 * share}%` }} />
+    </span>
+  );
+}
+
+/** The chance of each of the four main queries, with the one asked for in front. */
+export function Bars({ distribution, query }: { distribution: number[]; query: Query }): JSX.Element {
+  return (
+    <ul class="bars" aria-label="Your chances">
+      {[query, ...ALWAYS_SHOWN.filter((other) => other !== query)].map((shown) => {
+        const chance = probability(distribution, shown);
+        return (
+          <li key={shown} class="bar" data-query={shown} title={QUERY_RANGES[shown]}>
+            <span class="bar-name">{QUERY_NAMES[shown]}</span> <span class="bar-chance">{percent(chance)}</span>
+            <Track share={chance} />
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

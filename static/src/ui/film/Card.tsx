@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { listed } from "../../catalogue/listed";
+import type { Film } from "../../catalogue/types";
+import { entries } from "../../library/store";
+import type { Query } from "../../scoring/scale";
+import type { Forecast } from "../engine";
+import { percent } from "../words";
+import { Bars } from "./Bars";
+import { CoverLink, Heading } from "./Heading";
+import { Histogram } from "./Histogram";
+import { MarkButton, MARKS } from "./MarkButton";
+import { Because, grounds } from "./reasons";
+import { StarRating } from "./StarRating";
+
+export function settledStamp(film: Film): string | undefined {
+  const entry = entries.value.get(`${film.id}`);
+  return entry?.rating ? "Rated" : entry?.seen ? "Seen" : entry?.notInterested && "Hidden";
+}
+
+export function Levels({ forecast, query }: { forecast: Forecast; query: Query }): JSX.Element {
+  return (
+    <div class="levels">
+      <Histogram label="The chance of each rating" values={forecast.distribution} format={percent} query={query} />
+      <p class="hint">The chance of each rating, in stars. On average, {forecast.expected.toFixed(1)}.</p>
+    </div>
+  );
+}
+
+interface Props {
+  forecast: Forecast;
+  query: Query;
+  /** Shown over the cover once the film no longer belongs in its list. */
+  stamp?: string;
+  /** The first of a page, which has room to show its histogram unasked. */
+  lead?: boolean;
+}
+
+/** A recommendation: the film, its bars, why, and what can be done about it. */
+export function Card({ forecast, query, stamp, lead }: Props): JSX.Element {
+  const item = useMemo(() => listed(forecast.film), [forecast.film]);
+  const [open, setOpen] = useState(false);
+  return (
+    <article class={`pick ${lead ? "lead" : ""} ${stamp ? "stamped" : ""}`} data-film={item.key}>
+      <CoverLink item={item} />
+      {stamp && <span class="stamp">{stamp}</span>}
+      <Heading item={item} genres={3} />
+      <Bars distribution={forecast.distribution} query={query} />
+      <Because forecast={forecast} />
+      <div class="pick-actions">
+        <StarRating item={item} />
+        {MARKS.map((mark) => (
+          <MarkButton key={mark} item={item} mark={mark} />
+        ))}
+      </div>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>
+          <span class="grounds">{grounds(forecast)}</span> <span class="opener">All ten levels</span>
+        </summary>
+        {open && <Levels forecast={forecast} query={query} />}
+      </details>
+      {lead && (
+        <div class="lead-levels">
+          <p class="grounds">{grounds(forecast)}</p>
+          <Levels forecast={forecast} query={query} />
+        </div>
+      )}
+    </article>
+  );
+}

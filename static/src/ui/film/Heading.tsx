@@ -1,0 +1,31 @@
+import type { JSX } from "preact";
+import type { Listed } from "../../catalogue/listed";
+import type { FilmKey } from "../../library/types";
+import { Cover } from "../covers/Cover";
+
+export function filmAddress(key: FilmKey): string {
+  return `#/film/${encodeURIComponent(key)}`;
+}
+
+/** For the pointer alone: the title beside it is the link for a keyboard or a screen reader. */
+export function CoverLink({ item }: { item: Listed }): JSX.Element {
+  return (
+    <a class="cover-link" href={filmAddress(item.key)} tabIndex={-1} aria-hidden="true">
+      <Cover film={item} />
+    </a>
+  );
+}
+
+export function Heading({ item, genres }: { item: Listed; genres: number }): JSX.Element {
+  const kind = item.film ? item.genres.slice(0, genres).join(", ") : "Added by you";
+  return (
+    <div class="film-heading">
+      <h3>
+        <a href={filmAddress(item.key)} title={item.title}>
+          {item.title}
+        </a>
+      </h3>
+      <p class="film-facts">{[item.year, kind].filter(Boolean).join(" · ")}</p>
+    </div>
+  );
+}

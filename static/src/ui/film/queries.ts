@@ -1,0 +1,31 @@
+/** The six queries in plain words. */
+
+import type { Query } from "../../scoring/scale";
+
+export const QUERY_NAMES: Record<Query, string> = {
+  excellent: "Excellent",
+  very_good: "Very good",
+  good: "Good",
+  bad: "Bad",
+  terrible: "Terrible",
+  extreme: "Extreme",
+};
+
+/** Ends "Films you will…". */
+export const QUERY_VERBS: Record<Query, string> = {
+  excellent: "love",
+  very_good: "really like",
+  good: "enjoy",
+  bad: "dislike",
+  terrible: "hate",
+  extreme: "love or hate",
+};
+
+export const QUERY_RANGES: Record<Query, string> = {
+  excellent: "4½ or 5 stars",
+  very_good: "4 stars or more",
+  good: "3 stars or more",
+  bad: "2 stars or fewer",
+  terrible: "1 star or less",
+  extreme: "4½ and up, or 1 and under",
+};

@@ -1,0 +1,32 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { QUERY_NAMES } from "../film/queries";
+import { Icon } from "../parts/Icon";
+import { Pills } from "../parts/Pills";
+import { chosen, param, refine } from "./params";
+
+export function QueryPills(): JSX.Element {
+  return (
+    <Pills
+      legend="Rank by the chance that you find a film"
+      hideLegend
+      options={QUERY_NAMES}
+      value={chosen("query", QUERY_NAMES)}
+      onChange={(query) => refine({ query })}
+    />
+  );
+}
+
+/** A row of controls, which a phone folds away behind one button. `names` are the parameters that they set. */
+export function Tuning({ names, children }: { names: string[]; children: ComponentChildren }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const inUse = [...names, "genre", "from", "to"].filter(param).length;
+  return (
+    <div class="tuning">
+      <button type="button" class="tuning-opener" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Icon name="sliders" /> Filters {inUse > 0 && <span class="badge">{inUse} in use</span>}
+      </button>
+      <div class="tuning-controls">{children}</div>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+/** The controls above and below a list. Each keeps its value in the address. */
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { readYear } from "../../catalogue/filters";
+import { Empty } from "../parts/Empty";
+import { Icon } from "../parts/Icon";
+import { Notice } from "../parts/Notice";
+import { setParams } from "../router";
+import { chosen, clearFilters, pagesShown, param, refine } from "./params";
+
+/** Browsers limit how often a page may rewrite its address, so typing and sliding reach it at this pace. */
+const PAUSE_MILLISECONDS = 120;
+
+/** A value being edited, which the address follows. One spell of editing makes one step for the back button. */
+export function useDraft(
+  name: string,
+  isWhole: (text: string) => boolean = () => true,
+): {
+  value: string;
+  onInput: (event: Event) => void;
+  onBlur: () => void;
+} {
+  const settled = param(name);
+  const [value, setValue] = useState(settled);
+  const edit = useRef({ timer: 0, sent: settled, stepped: false });
+
+  useLayoutEffect(() => {
+    if (settled === edit.current.sent) return;
+    edit.current = { ...edit.current, sent: settled, stepped: false };
+    setValue(settled);
+  }, [settled]);
+
+  useLayoutEffect(() => () => clearTimeout(edit.current.timer), []);
+
+  function onInput(event: Event): void {
+    const text = (event.target as HTMLInputElement).value;
+    setValue(text);
+    clearTimeout(edit.current.timer);
+    if (!isWhole(text)) return;
+    edit.current.timer = window.setTimeout(() => {
+      const replace = edit.current.stepped;
+      edit.current = { timer: 0, sent: text, stepped: true };
+      refine({ [name]: text }, { replace });
+    }, PAUSE_MILLISECONDS);
+  }
+
+  function onBlur(): void {
+    edit.current.stepped = false;
+    if (!isWhole(value)) setValue(settled);
+  }
+
+  return { value, onInput, onBlur };
+}
+
+export function SearchBox({ label, onFocus }: { label: string; onFocus: () => void }): JSX.Element {
+  return (
+    <label class="search-box">
+      <Icon name="search" />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={200}
+        autocomplete="off"
+        spellcheck={false}
+        onFocus={onFocus}
+        {...useDraft("q")}
+      />
+    </label>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  name: string;
+  /** The label of each value. The first is the default. */
+  options: Record<string, string>;
+}
+
+export function Choice({ label, name, options }: ChoiceProps): JSX.Element {
+  return (
+    <div class="field">
+      <label for={`choose-${name}`}>{label}</label>
+      <select
+        id={`choose-${name}`}
+        value={chosen(name, options)}
+        onChange={(event) => refine({ [name]: event.currentTarget.value })}
+      >
+        {Object.entries(options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function Year({ label, name }: { label: string; name: string }): JSX.Element {
+  const draft = useDraft(name, (text) => !text || readYear(text) !== null);
+  return (
+    <label class="field year">
+      <span>{label}</span>
+      <input type="text" inputMode="numeric" maxLength={4} placeholder="Any" autocomplete="off" {...draft} />
+    </label>
+  );
+}
+
+export function FilmFilters({ genres }: { genres: string[] }): JSX.Element {
+  // A genre from an old link is listed too, so that the member sees why the list is empty.
+  const options = Object.fromEntries(["", ...genres, param("genre")].map((genre) => [genre, genre || "All genres"]));
+  return (
+    <div class="film-filters">
+      <Choice label="Genre" name="genre" options={options} />
+      <Year label="From year" name="from" />
+      <Year label="To year" name="to" />
+    </div>
+  );
+}
+
+export function NoMatch({ children }: { children?: JSX.Element }): JSX.Element {
+  return (
+    <Empty title="No film matches">
+      <p>Try fewer words, another genre, or a wider span of years.</p>
+      <div class="row">
+        <button type="button" class="button" onClick={clearFilters}>
+          Clear search and filters
+        </button>
+        {children}
+      </div>
+    </Empty>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }): JSX.Element {
+  return (
+    <Notice kind="error">
+      {error.message}{" "}
+      <button type="button" class="link" onClick={retry}>
+        Try again
+      </button>
+    </Notice>
+  );
+}
+
+/** Belongs right after its list. It hands the focus to the list's last film, from where Tab leads into the new ones. */
+export function ShowMore({ children = "Show more" }: { children?: string }): JSX.Element {
+  function showMore(event: Event): void {
+    const list = (event.currentTarget as Element).previousElementSibling;
+    list?.lastElementChild?.querySelector<HTMLElement>("h3 a")?.focus({ preventScroll: true });
+    setParams({ pages: `${pagesShown() + 1}` }, { replace: true });
+  }
+  return (
+    <button type="button" class="button show-more" onClick={showMore}>
+      {children}
+    </button>
+  );
+}

@@ -1,0 +1,39 @@
+/** Reads a list's settings from its address. Anything unknown gets the default. */
+
+import { useMemo } from "preact/hooks";
+import { type Filters, readFilters } from "../../catalogue/filters";
+import { route, setParams } from "../router";
+
+/** However long the address asks for, a page draws no more than this many times its first length. */
+const MOST_PAGES = 100;
+
+export function param(name: string): string {
+  return route.value.params.get(name) ?? "";
+}
+
+/** One of the keys of `options`. The first is the default. */
+export function chosen<Value extends string>(name: string, options: Record<Value, unknown>): Value {
+  return (Object.hasOwn(options, param(name)) ? param(name) : Object.keys(options)[0]) as Value;
+}
+
+/** Changes what a list shows, and goes back to its first page. */
+export function refine(changes: Record<string, string>, options?: { replace?: boolean }): void {
+  setParams({ ...changes, pages: "" }, options);
+}
+
+export function pagesShown(): number {
+  return Math.min(Math.max(Number.parseInt(param("pages")) || 1, 1), MOST_PAGES);
+}
+
+export function useFilters(): Filters {
+  const filters = readFilters(route.value.params);
+  return useMemo(() => filters, [filters.genre, filters.from, filters.to]);
+}
+
+export function isNarrowed(): boolean {
+  return ["q", "genre", "from", "to"].some(param);
+}
+
+export function clearFilters(): void {
+  refine({ q: "", genre: "", from: "", to: "" });
+}

@@ -1,0 +1,17 @@
+/**
+ * A new ranking laid around the places that must not move. `held` maps a place in the list to its item.
+ * Where the ranking is too short to reach a held place, the list closes up.
+ */
+export function arrangeAround<Item>(
+  ranking: readonly Item[],
+  held: ReadonlyMap<number, Item>,
+  idOf: (item: Item) => number,
+): Item[] {
+  const fresh = new Map(ranking.map((item) => [idOf(item), item]));
+  const heldIds = new Set([...held.values()].map(idOf));
+  const arranged = ranking.filter((item) => !heldIds.has(idOf(item)));
+  for (const [place, item] of [...held].sort(([one], [other]) => one - other)) {
+    arranged.splice(place, 0, fresh.get(idOf(item)) ?? item);
+  }
+  return arranged;
+}

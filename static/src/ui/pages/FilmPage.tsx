@@ -1,0 +1,134 @@
+import type { JSX } from "preact";
+import { type Listed, listed, lookUp, outsideLinks } from "../../catalogue/listed";
+import type { Film } from "../../catalogue/types";
+import { entries } from "../../library/store";
+import type { FilmKey } from "../../library/types";
+import { Cover } from "../covers/Cover";
+import type { Engine } from "../engine";
+import { Bars } from "../film/Bars";
+import { Levels } from "../film/Card";
+import { Diary } from "../film/Diary";
+import { MarkButton, MARKS } from "../film/MarkButton";
+import { forget } from "../film/marks";
+import { Because, grounds } from "../film/reasons";
+import { StarRating } from "../film/StarRating";
+import { ForecastTiles } from "../film/Tiles";
+import { useEntry } from "../film/useEntry";
+import { Failure } from "../lists/controls";
+import { Icon } from "../parts/Icon";
+import { useTitle } from "../parts/Page";
+import { navigate } from "../router";
+import { NotFound } from "../shell/states";
+import { useAnswer } from "../useAnswer";
+
+const SIMILAR_FILMS = 12;
+
+function Odds({ engine, film }: { engine: Engine; film: Film }): JSX.Element {
+  const { rating } = useEntry(`${film.id}`);
+  const answer = useAnswer(async () => (await engine.predict([film], film))[0], [engine, film, engine.rated.value]);
+  const forecast = answer.value;
+  return (
+    <section class="section odds">
+      <h2>{rating ? "The odds, before you rated it" : "Your odds"}</h2>
+      {answer.error && <Failure error={answer.error} retry={answer.retry} />}
+      {forecast && (
+        <>
+          <Bars distribution={forecast.distribution} query="excellent" />
+          <Levels forecast={forecast} query="excellent" />
+          <div>
+            <Because forecast={forecast} />
+            <p class="grounds">{grounds(forecast)}</p>
+          </div>
+        </>
+      )}
+    </section>
+  );
+}
+
+function NoOdds({ item }: { item: Listed }): JSX.Element {
+  function remove(): void {
+    navigate("/my-films", { replace: true });
+    forget(item);
+  }
+  return (
+    <section class="section">
+      <h2>Not in the catalogue</h2>
+      <p class="muted">
+        Only you have this film, so it has no odds and is never published. If the catalogue gains it, your rating and
+        notes move over.
+      </p>
+      <button type="button" class="button danger" onClick={remove}>
+        Remove from my films
+      </button>
+    </section>
+  );
+}
+
+function Similar({ engine, film }: { engine: Engine; film: Film }): JSX.Element | null {
+  const { value: items } = useAnswer(
+    async () => (await engine.similar(film, SIMILAR_FILMS)).map(listed),
+    [engine, film],
+  );
+  if (!items?.length) return null;
+  return (
+    <section class="section">
+      <h2>Similar films</h2>
+      <ForecastTiles engine={engine} items={items} />
+    </section>
+  );
+}
+
+function Introduction({ item }: { item: Listed }): JSX.Element {
+  const otherTitles = item.film?.otherTitles ?? [];
+  return (
+    <header class="feature-heading">
+      <p class="kicker">{item.year ?? "Year unknown"}</p>
+      <h1>{item.title}</h1>
+      {otherTitles.length > 0 && <p class="lede">Also known as {otherTitles.join("; ")}</p>}
+      <p class="feature-links">
+        {item.genres.map((genre) => (
+          <a key={genre} href={`#/browse?${new URLSearchParams({ genre })}`}>
+            {genre}
+          </a>
+        ))}
+        {Object.entries(outsideLinks(item)).map(([site, address]) => (
+          <a key={site} class="outside" href={address} target="_blank" rel="noreferrer">
+            {site}
+            <Icon name="outward" />
+            <span class="visually-hidden"> (opens in a new tab)</span>
+          </a>
+        ))}
+      </p>
+    </header>
+  );
+}
+
+function Feature({ engine, item }: { engine: Engine; item: Listed }): JSX.Element {
+  useTitle(item.title);
+  return (
+    <div class="page">
+      <div class="feature">
+        <Cover film={item} />
+        <Introduction item={item} />
+        <div class="feature-actions">
+          <StarRating item={item} />
+          <div class="row">
+            {MARKS.map((mark) => (
+              <MarkButton key={mark} item={item} mark={mark} worded />
+            ))}
+          </div>
+        </div>
+        <div class="feature-body">
+          {item.film ? <Odds engine={engine} film={item.film} /> : <NoOdds item={item} />}
+          <Diary item={item} />
+        </div>
+      </div>
+      {item.film && <Similar engine={engine} film={item.film} />}
+    </div>
+  );
+}
+
+export function FilmPage({ engine, filmKey }: { engine: Engine; filmKey: FilmKey }): JSX.Element {
+  const item = lookUp(filmKey, engine.catalogue, entries.value.get(filmKey));
+  return item ? <Feature engine={engine} item={item} /> : <NotFound title="There is no such film here" />;
+}

@@ -1,0 +1,42 @@
+import type { ComponentChildren, JSX } from "preact";
+import { Empty } from "../parts/Empty";
+import { Page } from "../parts/Page";
+import { route } from "../router";
+
+const TABS = { "/my-films": "Films", "/my-films/taste": "My taste", "/add": "Add a film", "/import": "Import, export" };
+
+interface Props {
+  title: string;
+  empty: boolean;
+  children: ComponentChildren;
+}
+
+/** What the list of a member's films and the picture of their taste have in common. */
+export function MyFilmsFrame({ title, empty, children }: Props): JSX.Element {
+  return (
+    <Page title={title}>
+      <nav class="tabs" aria-label="My films">
+        {Object.entries(TABS).map(([path, name]) => (
+          <a key={path} href={`#${path}`} aria-current={path === route.value.path ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      {empty ? (
+        <Empty title="Your film life starts here">
+          <p>Every film that you rate is kept on this page, with your dates, your notes and a picture of your taste.</p>
+          <div class="row">
+            <a class="button primary" href="#/start">
+              Rate a few films
+            </a>
+            <a class="button" href="#/import">
+              Import your ratings
+            </a>
+          </div>
+        </Empty>
+      ) : (
+        children
+      )}
+    </Page>
+  );
+}

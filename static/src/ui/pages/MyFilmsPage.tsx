@@ -1,0 +1,110 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { passes } from "../../catalogue/filters";
+import { type Shelved, shelve } from "../../catalogue/listed";
+import { BY_FACTS, type Order, sortedBy } from "../../catalogue/orders";
+import { entries } from "../../library/store";
+import type { Entry } from "../../library/types";
+import { LEVELS } from "../../scoring/scale";
+import type { Engine } from "../engine";
+import { CoverLink, Heading } from "../film/Heading";
+import { MarkButton } from "../film/MarkButton";
+import { StarRating } from "../film/StarRating";
+import { useEntry } from "../film/useEntry";
+import { Choice, FilmFilters, NoMatch, SearchBox, ShowMore } from "../lists/controls";
+import { chosen, isNarrowed, pagesShown, useFilters } from "../lists/params";
+import { Tuning } from "../lists/Tuning";
+import { useKept } from "../lists/useKept";
+import { useShelfSearch } from "../lists/useSearch";
+import { Empty } from "../parts/Empty";
+import { count, dayInWords, halves } from "../words";
+import { FACT_ORDERS } from "./BrowsePage";
+import { MyFilmsFrame } from "./MyFilmsFrame";
+
+const PAGE_SIZE = 40;
+
+type Shelf = [label: string, holds: (entry: Entry) => unknown];
+
+const SHELVES: Record<string, Shelf> = {
+  all: ["All my films", (entry) => entry.rating ?? entry.seen ?? entry.note ?? entry.date ?? entry.own],
+  rated: ["Rated", (entry) => entry.rating],
+  seen: ["Seen, not rated", (entry) => entry.seen && !entry.rating],
+  noted: ["With a note", (entry) => entry.note],
+  own: ["Added by me", (entry) => entry.own],
+  unpublished: ["Never publish", (entry) => entry.neverPublish],
+  hidden: ["Not interested", (entry) => entry.notInterested],
+  ...Object.fromEntries(
+    LEVELS.toReversed().map((stars): [string, Shelf] => [
+      `stars-${stars}`,
+      [`Rated ${halves(stars)}`, (entry) => entry.rating === stars],
+    ]),
+  ),
+};
+const SHELF_NAMES = Object.fromEntries(Object.entries(SHELVES).map(([name, [label]]) => [name, label]));
+
+const ORDER_NAMES = { highest: "Highest rated", lowest: "Lowest rated", watched: "Last watched", ...FACT_ORDERS };
+const ORDERS: Record<keyof typeof ORDER_NAMES, Order<Shelved>> = {
+  highest: ({ entry }) => -(entry.rating ?? 0),
+  lowest: ({ entry }) => entry.rating ?? Infinity,
+  watched: ({ entry }) => -Number(entry.date?.replaceAll("-", "") ?? 0),
+  ...BY_FACTS,
+};
+
+function Row({ item }: { item: Shelved }): JSX.Element {
+  const { date, note, neverPublish } = useEntry(item.key);
+  return (
+    <li class="shelved">
+      <CoverLink item={item} />
+      <Heading item={item} genres={2} />
+      <p class="shelved-diary">
+        {date && <time dateTime={date}>{dayInWords(date)}</time>}
+        {neverPublish && <span class="badge">Never publish</span>}
+        {note && <q>{note}</q>}
+      </p>
+      <div class="shelved-actions">
+        <StarRating item={item} />
+        {item.entry.notInterested && <MarkButton item={item} mark="notInterested" />}
+      </div>
+    </li>
+  );
+}
+
+export function MyFilmsPage({ engine }: { engine: Engine }): JSX.Element {
+  const { catalogue } = engine;
+  const [shelf, order] = [chosen("show", SHELVES), chosen("sort", ORDERS)];
+  const [filters, matches, limit] = [useFilters(), useShelfSearch(engine), PAGE_SIZE * pagesShown()];
+  const mine = useMemo(() => shelve(entries.value, catalogue), [entries.value, catalogue]);
+  const found = useMemo(() => {
+    const wanted = mine.filter((item) => SHELVES[shelf][1](item.entry) && passes(item, filters) && matches(item));
+    const bestKnownFirst = sortedBy(wanted, ({ film }) => -(film?.raters ?? 0));
+    return sortedBy(bestKnownFirst, ORDERS[order]);
+  }, [mine, shelf, order, filters, matches]);
+  const question = useMemo(() => Symbol(), [catalogue, shelf, order, filters, matches]);
+  const items = useKept(found, question);
+
+  return (
+    <MyFilmsFrame title="My films" empty={!items.length && !mine.length}>
+      <div class="stack">
+        <SearchBox label="Search my titles and notes" onFocus={() => engine.searcher.warmUp()} />
+        <Tuning names={["show", "sort"]}>
+          <Choice label="Show" name="show" options={SHELF_NAMES} />
+          <FilmFilters genres={catalogue.genres} />
+          <Choice label="Order" name="sort" options={ORDER_NAMES} />
+          <p class="tally" role="status">
+            {count(found.length, "film")}
+          </p>
+        </Tuning>
+      </div>
+      <section class="stack loose">
+        <h2 class="visually-hidden">Films</h2>
+        <ul class="shelf">
+          {items.slice(0, limit).map((item) => (
+            <Row key={item.key} item={item} />
+          ))}
+        </ul>
+        {items.length > limit && <ShowMore />}
+        {!items.length && (isNarrowed() ? <NoMatch /> : <Empty title="Nothing on this shelf yet" />)}
+      </section>
+    </MyFilmsFrame>
+  );
+}

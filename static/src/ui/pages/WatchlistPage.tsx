@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { passes } from "../../catalogue/filters";
+import { shelve } from "../../catalogue/listed";
+import type { Film } from "../../catalogue/types";
+import { entries } from "../../library/store";
+import type { Engine } from "../engine";
+import { settledStamp } from "../film/Card";
+import { QUERY_NAMES, QUERY_VERBS } from "../film/queries";
+import { Tiles } from "../film/Tiles";
+import { Failure, FilmFilters, NoMatch, SearchBox, ShowMore } from "../lists/controls";
+import { chosen, pagesShown, param, useFilters } from "../lists/params";
+import { Ranking } from "../lists/Ranking";
+import { QueryPills, Tuning } from "../lists/Tuning";
+import { useShelfSearch } from "../lists/useSearch";
+import { useKept } from "../lists/useKept";
+import { Empty } from "../parts/Empty";
+import { Page } from "../parts/Page";
+import { useAnswer } from "../useAnswer";
+import { count } from "../words";
+
+const PAGE_SIZE = 20;
+
+function stampOf(film: Film): string | undefined {
+  return entries.value.get(`${film.id}`)?.watchlist ? undefined : (settledStamp(film) ?? "Removed");
+}
+
+export function WatchlistPage({ engine }: { engine: Engine }): JSX.Element {
+  const { catalogue } = engine;
+  const [query, filters, matches] = [chosen("query", QUERY_NAMES), useFilters(), useShelfSearch(engine)];
+  const limit = PAGE_SIZE * pagesShown();
+  const watchlist = useMemo(
+    () => shelve(new Map([...entries.value].filter(([, entry]) => entry.watchlist)), catalogue),
+    [entries.value, catalogue],
+  );
+  const wanted = useMemo(
+    () => watchlist.filter((item) => passes(item, filters) && matches(item)),
+    [watchlist, filters, matches],
+  );
+  const question = useMemo(() => JSON.stringify([query, filters, param("q")]), [query, filters, matches]);
+
+  // By the chance alone: these films are already chosen, so how well known they are does not matter.
+  const answer = useAnswer(async () => {
+    const allowed = new Uint8Array(catalogue.films.length);
+    for (const { film, entry } of wanted) if (film && !entry.rating) allowed[film.column] = 1;
+    const forecasts = await engine.rank({ query, alpha: 0, method: "taste", allowed, limit });
+    return { forecasts, query, limit, question };
+  }, [engine, question, wanted, limit]);
+
+  const unranked = useKept(
+    wanted.filter(({ film, entry }) => !film || entry.rating),
+    question,
+  );
+  const everHadFilms = useKept(watchlist, "").length > 0;
+  const heading = (
+    <>
+      What on my list will I <em>{QUERY_VERBS[query]}?</em>
+    </>
+  );
+
+  if (!everHadFilms) {
+    return (
+      <Page title="Watchlist">
+        <Empty title="Nothing on your list yet">
+          <p>
+            Press the bookmark on any film. This page then ranks your list by the chance that you will love each one.
+          </p>
+          <a class="button primary" href="#/for-you">
+            Find something to watch
+          </a>
+        </Empty>
+      </Page>
+    );
+  }
+  return (
+    <Page title="Watchlist" kicker={`Watchlist · ${count(watchlist.length, "film")}`} heading={heading}>
+      <div class="stack">
+        <QueryPills />
+        <Tuning names={["q"]}>
+          <SearchBox label="Search my list" onFocus={() => engine.searcher.warmUp()} />
+          <FilmFilters genres={catalogue.genres} />
+        </Tuning>
+        {answer.error && <Failure error={answer.error} retry={answer.retry} />}
+      </div>
+      <section class="stack loose" aria-busy={answer.pending}>
+        <h2 class="visually-hidden">Ranked</h2>
+        {answer.value && <Ranking {...answer.value} stampOf={stampOf} />}
+        {wanted.length - unranked.length > limit && <ShowMore />}
+        {watchlist.length > 0 && !wanted.length && <NoMatch />}
+      </section>
+      {unranked.length > 0 && (
+        <section class="section">
+          <h2>Also on your list</h2>
+          <p class="muted">Films that you have rated before, or added yourself, get no odds.</p>
+          <Tiles items={unranked.slice(0, limit)} />
+          {unranked.length > limit && <ShowMore />}
+        </section>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,72 @@
+import type { JSX } from "preact";
+import { account, signUpMode } from "../../account/session";
+import { SaveStatus } from "../account/SaveStatus";
+import { Icon, type IconName } from "../parts/Icon";
+import { route } from "../router";
+
+/** Each section's first path is where its link leads. */
+const SECTIONS: [name: string, icon: IconName, paths: string[]][] = [
+  ["For you", "spark", ["/for-you", "/start"]],
+  ["Browse", "search", ["/browse"]],
+  ["Watchlist", "bookmark", ["/watchlist"]],
+  ["My films", "film", ["/my-films", "/my-films/taste", "/add", "/import"]],
+  ["Privacy", "lock", ["/privacy"]],
+];
+
+export function Masthead(): JSX.Element {
+  const { path } = route.value;
+  const member = account.value;
+  return (
+    <header class="masthead">
+      <a class="wordmark" href="#/">
+        Soft <em>Focus</em>
+      </a>
+      <nav class="sections" aria-label="Sections">
+        {SECTIONS.map(([name, icon, paths]) => (
+          <a
+            key={name}
+            href={`#${paths[0]}`}
+            aria-current={path === paths[0] ? "page" : paths.includes(path) || undefined}
+          >
+            <Icon name={icon} />
+            {name}
+          </a>
+        ))}
+      </nav>
+      <div class="masthead-account">
+        <SaveStatus />
+        {member ? (
+          <a class="button small" href="#/account" aria-label={`Account: ${member.name}`}>
+            <Icon name="person" />
+            <span class="member-name">{member.name}</span>
+          </a>
+        ) : (
+          <>
+            <a class="button quiet small" href="#/sign-in">
+              Sign in
+            </a>
+            {signUpMode.value === "open" && (
+              <a class="button small" href="#/sign-up">
+                Sign up
+              </a>
+            )}
+          </>
+        )}
+      </div>
+    </header>
+  );
+}
+
+export function Colophon(): JSX.Element {
+  return (
+    <footer class="colophon">
+      <p>Covers are drawn on your device, from title, year and genre.</p>
+      <nav class="row" aria-label="More">
+        <a href="#/import">Import and export</a>
+        <a href="#/add">Add a film</a>
+        <a href="/api/docs/">API</a>
+        {account.value?.isStaff && <a href="/admin/">Staff</a>}
+      </nav>
+    </footer>
+  );
+}

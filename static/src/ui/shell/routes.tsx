@@ -1,0 +1,68 @@
+/** Which page answers each address. */
+
+import type { FunctionComponent, JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { loadProblem } from "../../catalogue/load";
+import { entries, library } from "../../library/store";
+import { saveState } from "../../vault/sync";
+import { AccountPage } from "../account/AccountPage";
+import { RecoverPage } from "../account/RecoverPage";
+import { SignInPage } from "../account/SignInPage";
+import { SignUpPage } from "../account/SignUpPage";
+import { currentEngine, type Engine } from "../engine";
+import { BrowsePage } from "../pages/BrowsePage";
+import { FilmPage } from "../pages/FilmPage";
+import { ForYouPage } from "../pages/ForYouPage";
+import { MyFilmsPage } from "../pages/MyFilmsPage";
+import { StartPage } from "../pages/StartPage";
+import { TastePage } from "../pages/TastePage";
+import { WatchlistPage } from "../pages/WatchlistPage";
+import { navigate, route } from "../router";
+import { NoFilms, NotFound, Opening, Unavailable } from "./states";
+
+type Pages = Record<string, FunctionComponent<{ engine: Engine }> | undefined>;
+
+/** These need no catalogue, and stay as they are when somebody signs in. */
+const ACCOUNT_PAGES: Record<string, FunctionComponent | undefined> = {
+  "/sign-in": SignInPage,
+  "/sign-up": SignUpPage,
+  "/recover": RecoverPage,
+  "/account": AccountPage,
+};
+
+/** These are pointless on a site with no films. */
+const CATALOGUE_PAGES: Pages = { "/": Home, "/start": StartPage, "/for-you": ForYouPage, "/browse": BrowsePage };
+
+const LIBRARY_PAGES: Pages = {
+  "/watchlist": WatchlistPage,
+  "/my-films": MyFilmsPage,
+  "/my-films/taste": TastePage,
+};
+
+/** Sends a newcomer to rate some films, and anyone else to their recommendations. */
+function Home(): JSX.Element {
+  const hasRated = [...entries.value.values()].some((entry) => entry.rating);
+  const known = hasRated || saveState.value !== "loading";
+  useLayoutEffect(() => {
+    if (known) navigate(hasRated ? `/for-you?${route.peek().params}`.replace(/\?$/, "") : "/start", { replace: true });
+  }, [known]);
+  return <Opening />;
+}
+
+function filmKeyIn(path: string): string | null {
+  // Unlike decodeURIComponent, this never throws on a mangled address.
+  return path.startsWith("/film/") ? new URLSearchParams(`key=${path.slice("/film/".length)}`).get("key") : null;
+}
+
+export function CurrentPage(): JSX.Element {
+  const { path } = route.value;
+  const [Account, Page, filmKey] = [ACCOUNT_PAGES[path], CATALOGUE_PAGES[path] ?? LIBRARY_PAGES[path], filmKeyIn(path)];
+  if (Account) return <Account />;
+  if (!Page && !filmKey) return <NotFound />;
+  const engine = currentEngine.value;
+  if (!engine) return loadProblem.value ? <Unavailable {...loadProblem.value} /> : <Opening />;
+  if (path in CATALOGUE_PAGES && !engine.catalogue.films.length) return <NoFilms />;
+  // Nothing that a page remembers may outlive a change of member.
+  const key = `${library.value.owner} ${path}`;
+  return Page ? <Page key={key} engine={engine} /> : <FilmPage key={key} engine={engine} filmKey={filmKey!} />;
+}
