@@ -1,0 +1,35 @@
+/** What the pages may know about publishing. */
+
+import { computed, signal } from "@preact/signals";
+import { account } from "../account/session";
+import { type Standing, standing } from "../blur/profiles";
+import { countWaiting } from "../blur/publishing";
+import { worldOf } from "../blur/world";
+import { snapshot } from "../catalogue/load";
+import { entries, ledger } from "../library/store";
+import { unpackModel } from "../scoring/model";
+import type { Stored } from "./stored";
+
+export const world = computed(() => {
+  const current = snapshot.value;
+  return current && worldOf(current.catalogue, unpackModel(current.modelBytes));
+});
+
+/** The server's last answer, and why the last attempt to publish unasked failed. Set by the publisher. */
+export const lastAnswer = signal<Stored | null>(null);
+export const publishingProblem = signal<string | null>(null);
+
+/** Null until the server has answered for this member. */
+export const stored = computed(() => (lastAnswer.value?.accountId === account.value?.id ? lastAnswer.value : null));
+export const published = computed(() => stored.value?.profile?.policy ?? null);
+
+export const storedStanding = computed((): Standing | null => {
+  if (!stored.value) return null;
+  if (!ledger.value) return stored.value.profile ? "foreign" : "current";
+  return standing(ledger.value, stored.value.profile);
+});
+
+export const backlog = computed(() =>
+  ledger.value && world.value ? countWaiting(ledger.value, entries.value, world.value) : { ratings: 0, imports: 0 },
+);
+export const waiting = computed(() => backlog.value.ratings);

@@ -1,0 +1,35 @@
+/** The profile on the server. Every write names the state that it expects to replace. */
+
+import { callAs } from "../account/member";
+import { ApiError } from "../api/http";
+import type { Profile } from "../blur/profiles";
+
+export interface Stored {
+  accountId: string;
+  profile: Profile | null;
+  tag: string | null;
+}
+
+async function storedFrom(accountId: string, response: Response): Promise<Stored> {
+  return { accountId, profile: (await response.json()) as Profile, tag: response.headers.get("ETag") };
+}
+
+export async function readStored(accountId: string): Promise<Stored> {
+  try {
+    return await storedFrom(accountId, await callAs(accountId, "GET", "profile/"));
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return { accountId, profile: null, tag: null };
+    throw error;
+  }
+}
+
+export async function replaceStored({ accountId, tag }: Stored, profile: Profile | null): Promise<Stored> {
+  const headers: Record<string, string> = tag ? { "If-Match": tag } : { "If-None-Match": "*" };
+  if (!profile) return deleteStored(accountId, headers);
+  return storedFrom(accountId, await callAs(accountId, "PUT", "profile/", { json: profile, headers }));
+}
+
+export async function deleteStored(accountId: string, headers?: Record<string, string>): Promise<Stored> {
+  await callAs(accountId, "DELETE", "profile/", { headers });
+  return { accountId, profile: null, tag: null };
+}

@@ -1,0 +1,54 @@
+/** What `policies/` says of each policy, and how a label is put into words. */
+
+import { getJson } from "../../api/http";
+import { kindOf, POLICY_TERMS, type PolicyLabel, type PolicyName } from "../../blur/labels";
+import { halves } from "../words";
+
+export interface Effect {
+  amount: number;
+  observer_auc: number | null;
+  linkage: number | null;
+  value_kept: number | null;
+  value_kept_margin: number | null;
+}
+
+export interface DescribedPolicy {
+  name: PolicyName;
+  hides: string;
+  does_not_hide: string;
+  measured: Effect[];
+}
+
+export interface Policies {
+  basis: string;
+  results: DescribedPolicy[];
+}
+
+/** All of them at once, so that the server does not learn which one a member is weighing. */
+export function fetchPolicies(): Promise<Policies> {
+  return getJson<Policies>("policies/");
+}
+
+export function nearestEffect(policy: DescribedPolicy, amount: number): Effect | undefined {
+  return [...policy.measured].sort((a, b) => Math.abs(a.amount - amount) - Math.abs(b.amount - amount))[0];
+}
+
+export function amountInWords(label: PolicyLabel): string {
+  const hundredths = Math.round(label.amount * 100);
+  return {
+    camouflage: `${hundredths}% of your ratings held back`,
+    decoy: `${hundredths} decoys for every 100 ratings`,
+    substitution: `${hundredths}% of ${scopeInWords(label)} swapped`,
+    plain: "",
+  }[kindOf(label)];
+}
+
+function scopeInWords({ scope = "all" }: PolicyLabel): string {
+  if (scope === "all") return "your ratings";
+  return scope === "extreme" ? "your strongest opinions" : `your ratings of ${scope.map(halves).join(", ")} stars`;
+}
+
+export function labelInWords(label: PolicyLabel): string {
+  const amount = amountInWords(label);
+  return POLICY_TERMS[label.name].title + (amount && ` (${amount})`);
+}
