@@ -13,7 +13,7 @@ from privacy.blur.crowd import blur_everyone, replay_everyone
 from privacy.blur.linkage import linkage
 from privacy.blur.metrics import THRESHOLDS, Bands, Guesses, TableChange
 from privacy.blur.observer import Observer
-from privacy.blur.world import World, taste_forecast
+from privacy.blur.world import World
 from ratings.engine import taste
 from ratings.engine.evaluation import places
 from ratings.engine.labels import PolicyLabel
@@ -52,7 +52,7 @@ class Trial:
     def __init__(self, sample: Sample, plan: Plan, seed: int) -> None:
         self.sample, self.plan, self.seed = sample, plan, seed
         self.model = taste.train(sample.reference, sample.facts, plan.taste)
-        self.world = World.of(sample.reference, sample.facts, predictor=partial(taste_forecast, self.model))
+        self.world = World.of_model(self.model, sample.facts)
         self.observer = Observer(sample.reference, sample.facts)
         self.examination = Examination(sample, self.model, plan, seed)
         self.table_films = np.argsort(-np.bincount(sample.members.columns), kind="stable")[:TABLE_FILMS]

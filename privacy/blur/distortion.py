@@ -44,6 +44,8 @@ class DistortionSettings:
             raise DistortionError(f"The rank must be at least 1, not {self.rank}.")
         if not 0 <= self.sparseness <= 1:
             raise DistortionError(f"The sparseness runs from 0 to 1, not {self.sparseness}.")
+        if self.most_steps < 1:
+            raise DistortionError(f"The number of steps must be at least 1, not {self.most_steps}.")
         if not 0 <= self.threshold < 1:
             raise DistortionError(f"The threshold runs from 0 to below 1, not {self.threshold}.")
 
@@ -76,8 +78,9 @@ def factorise(table: Table, settings: DistortionSettings, seed: int, progress: P
     target = table / largest
     w, h = _start(target, settings, seed)
     losses, stride = [_loss(target, w, h, settings.loss)], 1.0
+    steps_per_report = int(np.clip(round(1e8 / table.size, -1), 10, 1000))
     for step in range(settings.most_steps):
-        if step % 500 == 0:
+        if step % steps_per_report == 0:
             progress(f"Factorising: step {step:,} of at most {settings.most_steps:,}")
         if settings.sparseness:
             h, stride = _projected_step(target, w, h, settings, stride, losses[-1])
@@ -94,19 +97,19 @@ def factorise(table: Table, settings: DistortionSettings, seed: int, progress: P
 def _check(table: Table, settings: DistortionSettings) -> None:
     if not (np.isfinite(table).all() and (table >= 0).all()):
         raise DistortionError("Every value must be a number of at least 0.")
-    if settings.rank >= min(table.shape):
-        rows, columns = table.shape
-        raise DistortionError(
-            f"Rank {settings.rank} can copy a table of {rows:,} by {columns:,} exactly. "
-            "The rank must be below both its number of rows and its number of columns."
-        )
+    rows, columns = table.shape
+    if settings.rank > min(rows, columns):
+        raise DistortionError(f"A table of {rows:,} by {columns:,} takes a rank of at most {min(rows, columns):,}.")
+    if settings.sparseness and columns < 2:
+        raise DistortionError("Sparseness needs at least two columns.")
     if not table.any():
         raise DistortionError("Every value is 0, so there is nothing to distort.")
 
 
 def _start(target: Table, settings: DistortionSettings, seed: int) -> tuple[Table, Table]:
     """The larger one-signed part of each singular pair (NNDSVD), lifted off zero, which no multiplying could leave."""
-    left, strengths, right = randomized_svd(target, settings.rank, random_state=seed % 2**32)
+    seed %= 2**32
+    left, strengths, right = randomized_svd(target, settings.rank, random_state=seed)
     rng = np.random.default_rng(seed)
     weight = [
         np.linalg.norm(np.maximum(sign * left, 0), axis=0) * np.linalg.norm(np.maximum(sign * right, 0), axis=1)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.db.models.functions import Now
 
 from privacy import jobs
@@ -41,12 +41,9 @@ def available() -> QuerySet[Release]:
 
 def release_if_asked() -> None:
     jobs.run_waiting(Release, _make)
-    current = list(available().values_list("pk", flat=True)[:1])
-    spent = Release.objects.filter(archive__isnull=False)
-    if current:
-        spent = spent.filter(pk__lt=current[0])
-    else:
-        spent = spent.filter(finished_at__lte=Now() - KEPT_FOR)
+    stored = Release.objects.filter(archive__isnull=False)
+    spent = stored.exclude(pk=Subquery(available().values("pk")[:1]), finished_at__gt=Now() - KEPT_FOR)
+    # Reading first spares an idle tick SQLite's write lock.
     if spent.exists():
         spent.update(archive=None)
 

@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from privacy.blur.distortion import LOSSES, DistortionError, DistortionSettings, distort
+from privacy.blur.metrics import TableChange
+from privacy.blur.numeric_table import NumericTable
+from ratings.datasets import DatasetError
+from ratings.progress import on_terminal, silent
+
+METRICS = """\
+VD  {vd:10.4f}  distance between the tables, over the size of the first (higher hides more)
+RP  {rp:10.2f}  mean change of an entry's rank within its column (higher hides more)
+RK  {rk:10.4f}  share of entries that keep their rank (lower hides more)
+CP  {cp:10.4f}  mean change of a column's rank among the column means (higher hides more)
+CK  {ck:10.4f}  share of columns that keep that rank (lower hides more)"""
+NEAR_COPY = 0.01
+
+
+class Command(BaseCommand):
+    help = "Write a copy of a non-negative table, distorted by sparse NMF, and print how far it moved. No database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("table", type=Path)
+        add("--rank", type=int, required=True, help="of the factorisation; lower hides more")
+        add("--sparseness", type=float, default=0, help="of each row of H, from 0 (no constraint) to 1")
+        add("--threshold", type=float, default=0, help="entries of H below it become 0; its rows have length 1")
+        add("--loss", choices=LOSSES, type=str.lower, default=LOSSES[0])
+        add("--keep", action="append", default=[], metavar="COLUMN", help="left alone; repeat it, or list with commas")
+        add("--steps", type=int, default=DistortionSettings.most_steps, help="at most; it stops once the loss settles")
+        add("--seed", type=int, default=0)
+        add("--out", type=Path, required=True)
+
+    def handle(self, *args: Any, table: Path, out: Path, **options: Any) -> None:
+        try:
+            if not out.parent.is_dir() or out.is_dir() or (out.exists() and out.samefile(table)):
+                raise CommandError(f"--out must name a file in a folder that exists, other than {table}.")
+            settings = DistortionSettings(
+                options["rank"], options["sparseness"], options["threshold"], options["loss"], options["steps"]
+            )
+            original = NumericTable.read(table, options["keep"])
+            progress = on_terminal() if options["verbosity"] else silent
+            distorted = distort(original.values, settings, options["seed"], progress)
+            original.write(distorted, out)
+        except (DatasetError, DistortionError, OSError) as error:
+            raise CommandError(str(error)) from None
+        change = TableChange.between(original.values, distorted)
+        self.stdout.write(METRICS.format(**vars(change)))
+        if change.vd < NEAR_COPY:
+            self.stderr.write("The copy is within 1% of the original. A lower rank or a sparseness would hide more.")
