@@ -3,7 +3,7 @@
 from ratings.engine.taste.model import ModelFormatError, TasteModel
 from ratings.engine.taste.packing import pack, unpack
 from ratings.engine.taste.person import Person, fold_in
-from ratings.engine.taste.scoring import Basis, basis, distributions, expected, familiarity, leave_one_out
+from ratings.engine.taste.scoring import Basis, basis, distributions, expected, familiarity, leave_one_out, recommend
 from ratings.engine.taste.settings import LEAST_RATERS, TasteSettings
 from ratings.engine.taste.training import train
 
@@ -21,6 +21,7 @@ __all__ = [
     "fold_in",
     "leave_one_out",
     "pack",
+    "recommend",
     "train",
     "unpack",
 ]

@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from ratings.datasets import DatasetError
+from ratings.engine.scale import QUERIES
+from ratings.prediction.answers import predict_pairs, predict_top
+from ratings.prediction.methods import METHODS
+from ratings.progress import on_terminal, silent
+
+
+class Command(BaseCommand):
+    help = "Learn from one table of ratings, and write the chance of each half star for strangers to it. No database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--train", type=Path, required=True, help="userId,movieId,rating; blurred rows add policy,amount")
+        add("--known", type=Path, required=True, help="the ratings of the people to score")
+        asked = parser.add_mutually_exclusive_group(required=True)
+        asked.add_argument("--pairs", type=Path, help="the userId,movieId pairs to answer")
+        asked.add_argument("--top", type=int, metavar="N", help="each person's N best unrated films")
+        add("--query", choices=QUERIES, default="excellent", help="what --top ranks by (default: excellent)")
+        add("--alpha", type=float, default=1.0, help="for --top: from 1, familiar (default), to 0, adventurous")
+        add("--method", choices=METHODS, default="taste", help="(default: taste)")
+        add("--films", type=Path, help="movieId,title,genres, for years and genres")
+        add("--out", type=Path, required=True)
+
+    def handle(self, *args: Any, out: Path, top: int | None, alpha: float, **options: Any) -> None:
+        if top is not None and top < 1:
+            raise CommandError(f"--top must be at least 1, not {top}.")
+        if not 0 <= alpha <= 1:
+            raise CommandError(f"--alpha runs from 0 to 1, not {alpha}.")
+        if not out.parent.is_dir() or out.is_dir():
+            raise CommandError(f"--out must name a file in a folder that exists, and {out} does not.")
+        if out.resolve() in [options[name].resolve() for name in ("train", "known", "pairs", "films") if options[name]]:
+            raise CommandError(f"--out would overwrite {out}, which is an input.")
+        common = {name: options[name] for name in ("train", "known", "films", "method")}
+        common["progress"] = on_terminal() if options["verbosity"] else silent
+        try:
+            if top is None:
+                table = predict_pairs(pairs=options["pairs"], **common)
+            else:
+                table = predict_top(limit=top, query=options["query"], alpha=alpha, **common)
+            table.to_csv(out, index=False, float_format="%.6g")
+        except (DatasetError, OSError) as error:
+            raise CommandError(str(error)) from None
