@@ -1,4 +1,4 @@
-"""What a person does with an account, for any browser test. Each step leaves the page signed in and at home."""
+"""What a person does with an account, for any browser test."""
 
 import uuid
 
@@ -47,7 +47,7 @@ def try_sign_in(page, name, password=PASSWORD):
 def sign_in(page, name, password=PASSWORD):
     """For a device on which no visitor has rated anything."""
     try_sign_in(page, name, password)
-    page.wait_for_url("**/#/")
+    page.wait_for_url(lambda url: "#/sign-in" not in url)
 
 
 def sign_out(page):
