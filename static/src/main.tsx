@@ -2,11 +2,13 @@ import "./styles/index.css";
 
 import { render } from "preact";
 import { start } from "./account/session";
+import { startPublishing } from "./publishing/publisher";
 import { App } from "./ui/shell/App";
 import { startUpkeep } from "./ui/shell/upkeep";
 
 await start();
 startUpkeep();
+startPublishing();
 render(<App />, document.getElementById("app")!);
 
 // Without HTTPS, or in some private windows, there is no service worker, and the site works online alone.

@@ -1,20 +1,14 @@
 /** The words of a title as search sees them: no case, accents or punctuation. */
 
-/** Letters that Unicode does not split into a plain letter and an accent. */
-const PLAIN: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i" };
+import { titleKey } from "../transfer/titles";
 
 const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 const NUMERALS = "i ii iii iv v vi vii viii ix x xi xii".split(" ");
 const DIGITS = new Map([NUMBER_WORDS, NUMERALS].flatMap((names) => names.map((name, index) => [name, `${index + 1}`])));
 
 export function wordsOf(text: string): string[] {
-  const plain = text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\p{M}'’`]/gu, "")
-    .replace(/[ßæœøłđðþı]/g, (letter) => PLAIN[letter])
-    .replaceAll("&", " and ");
-  return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = text.replace(/['’`]/g, "").match(/[\p{L}\p{N}\p{M}]+|&/gu) ?? [];
+  return words.map(titleKey);
 }
 
 /** "2" for "two" and "ii", so that a sequel is found however its number is written. */

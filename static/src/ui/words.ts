@@ -16,7 +16,7 @@ export function halves(stars: number): string {
 }
 
 export function starsInWords(stars: number): string {
-  return count(stars, "star");
+  return stars === 0.5 ? "half a star" : `${halves(stars)} ${stars === 1 ? "star" : "stars"}`;
 }
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });

@@ -15,7 +15,7 @@ function Tile({ item, chance }: { item: Listed; chance?: number }): JSX.Element 
   return (
     <li class="tile">
       <CoverLink item={item} />
-      <Heading item={item} genres={1} />
+      <Heading item={item} genres={2} />
       <StarRating item={item} />
       {chance !== undefined && (
         <p class={`tile-chance ${rating ? "rated" : ""}`} data-query="excellent">

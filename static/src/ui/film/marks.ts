@@ -3,6 +3,7 @@
 import type { Listed } from "../../catalogue/listed";
 import { change, entries } from "../../library/store";
 import type { Entry } from "../../library/types";
+import { offerRemoval } from "../privacy/removal";
 import { toast } from "../toast";
 import { starsInWords } from "../words";
 
@@ -29,9 +30,10 @@ export function rate({ key, title }: Listed, stars: number): void {
   toast(`You gave ${title} ${starsInWords(stars)}.`, change([[key, { rating: stars, ...watched }]]));
 }
 
-export function unrate({ key, title }: Listed): void {
+export function unrate({ key, title, film }: Listed): void {
   if (!entries.peek().get(key)?.rating) return;
   toast(`Your rating of ${title} is deleted.`, change([[key, { rating: undefined, imported: undefined }]]));
+  if (film) offerRemoval(film.id);
 }
 
 export function toggle({ key, title }: Listed, mark: Mark): void {
@@ -40,8 +42,9 @@ export function toggle({ key, title }: Listed, mark: Mark): void {
   toast(`${title} ${REPORTS[mark][on ? 0 : 1]}.`, undo);
 }
 
-export function setNeverPublish({ key }: Listed, on: boolean): void {
+export function setNeverPublish({ key, film }: Listed, on: boolean): void {
   change([[key, { neverPublish: on || undefined }]]);
+  if (on && film) offerRemoval(film.id);
 }
 
 export function forget({ key, title }: Listed): void {

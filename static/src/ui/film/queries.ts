@@ -11,7 +11,7 @@ export const QUERY_NAMES: Record<Query, string> = {
   extreme: "Extreme",
 };
 
-/** Ends "Films you will…". */
+/** Ends "Films you might…". */
 export const QUERY_VERBS: Record<Query, string> = {
   excellent: "love",
   very_good: "really like",

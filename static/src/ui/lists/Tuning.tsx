@@ -7,13 +7,15 @@ import { chosen, param, refine } from "./params";
 
 export function QueryPills(): JSX.Element {
   return (
-    <Pills
-      legend="Rank by the chance that you find a film"
-      hideLegend
-      options={QUERY_NAMES}
-      value={chosen("query", QUERY_NAMES)}
-      onChange={(query) => refine({ query })}
-    />
+    <div class="queries">
+      <Pills
+        legend="Rank by the chance that you find a film"
+        hideLegend
+        options={QUERY_NAMES}
+        value={chosen("query", QUERY_NAMES)}
+        onChange={(query) => refine({ query })}
+      />
+    </div>
   );
 }
 
@@ -24,7 +26,7 @@ export function Tuning({ names, children }: { names: string[]; children: Compone
   return (
     <div class="tuning">
       <button type="button" class="tuning-opener" aria-expanded={open} onClick={() => setOpen(!open)}>
-        <Icon name="sliders" /> Filters {inUse > 0 && <span class="badge">{inUse} in use</span>}
+        <Icon name="sliders" /> Tune and filter {inUse > 0 && <span class="badge">{inUse} in use</span>}
       </button>
       <div class="tuning-controls">{children}</div>
     </div>

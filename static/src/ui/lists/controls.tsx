@@ -7,7 +7,7 @@ import { Empty } from "../parts/Empty";
 import { Icon } from "../parts/Icon";
 import { Notice } from "../parts/Notice";
 import { setParams } from "../router";
-import { chosen, clearFilters, pagesShown, param, refine } from "./params";
+import { chosen, clearFilters, MOST_PAGES, pagesShown, param, refine } from "./params";
 
 /** Browsers limit how often a page may rewrite its address, so typing and sliding reach it at this pace. */
 const PAUSE_MILLISECONDS = 120;
@@ -146,6 +146,7 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
 
 /** Belongs right after its list. It hands the focus to the list's last film, from where Tab leads into the new ones. */
 export function ShowMore({ children = "Show more" }: { children?: string }): JSX.Element {
+  if (pagesShown() === MOST_PAGES) return <p class="pointer">There are more. Search or filter to reach them.</p>;
   function showMore(event: Event): void {
     const list = (event.currentTarget as Element).previousElementSibling;
     list?.lastElementChild?.querySelector<HTMLElement>("h3 a")?.focus({ preventScroll: true });

@@ -5,7 +5,7 @@ import { type Filters, readFilters } from "../../catalogue/filters";
 import { route, setParams } from "../router";
 
 /** However long the address asks for, a page draws no more than this many times its first length. */
-const MOST_PAGES = 100;
+export const MOST_PAGES = 100;
 
 export function param(name: string): string {
   return route.value.params.get(name) ?? "";

@@ -4,6 +4,7 @@ import { account } from "../../account/session";
 import { passes } from "../../catalogue/filters";
 import { isSettled } from "../../catalogue/listed";
 import { entries } from "../../library/store";
+import { published } from "../../publishing/state";
 import type { Method } from "../../scoring/client";
 import type { Engine, Forecast } from "../engine";
 import { settledStamp } from "../film/Card";
@@ -55,9 +56,14 @@ function NeighboursNotice({ basis }: Forecast): JSX.Element {
       <Notice>Your neighbours are the people most like your blurred profile, which is all that the server has.</Notice>
     );
   }
+  if (published.value) {
+    return (
+      <Notice>This shows everyone’s ratings, as nobody has enough in common with your blurred profile yet.</Notice>
+    );
+  }
   return (
     <Notice>
-      This shows everyone’s ratings. To find your neighbours, the server needs a blurred profile with a few films in it.{" "}
+      You have no published profile, so this shows everyone’s ratings.{" "}
       {account.value ? (
         <a href="#/privacy">Choose what to publish</a>
       ) : (
@@ -98,7 +104,7 @@ export function ForYouPage({ engine }: { engine: Engine }): JSX.Element {
       title="For you"
       heading={
         <>
-          Films you will <em>{QUERY_VERBS[query]}</em>
+          Films you might <em>{QUERY_VERBS[query]}</em>
         </>
       }
       lede={

@@ -5,7 +5,7 @@ import { Icon } from "../parts/Icon";
 
 /** A quiet word about where ratings are kept, until the member has chosen what to publish. */
 export function PrivacyPointer(): JSX.Element | null {
-  if (ledger.value) return null;
+  if (ledger.value?.label) return null;
   return (
     <p class="pointer">
       <Icon name="lock" />

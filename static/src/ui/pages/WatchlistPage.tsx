@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { passes } from "../../catalogue/filters";
-import { shelve } from "../../catalogue/listed";
+import { type Shelved, shelve } from "../../catalogue/listed";
 import type { Film } from "../../catalogue/types";
 import { entries } from "../../library/store";
 import type { Engine } from "../engine";
@@ -20,6 +20,10 @@ import { useAnswer } from "../useAnswer";
 import { count } from "../words";
 
 const PAGE_SIZE = 20;
+
+function isRanked({ film, entry }: Shelved): boolean {
+  return film !== null && !entry.rating;
+}
 
 function stampOf(film: Film): string | undefined {
   return entries.value.get(`${film.id}`)?.watchlist ? undefined : (settledStamp(film) ?? "Removed");
@@ -42,13 +46,13 @@ export function WatchlistPage({ engine }: { engine: Engine }): JSX.Element {
   // By the chance alone: these films are already chosen, so how well known they are does not matter.
   const answer = useAnswer(async () => {
     const allowed = new Uint8Array(catalogue.films.length);
-    for (const { film, entry } of wanted) if (film && !entry.rating) allowed[film.column] = 1;
+    for (const { film } of wanted.filter(isRanked)) allowed[film!.column] = 1;
     const forecasts = await engine.rank({ query, alpha: 0, method: "taste", allowed, limit });
     return { forecasts, query, limit, question };
   }, [engine, question, wanted, limit]);
 
   const unranked = useKept(
-    wanted.filter(({ film, entry }) => !film || entry.rating),
+    wanted.filter((item) => !isRanked(item)),
     question,
   );
   const everHadFilms = useKept(watchlist, "").length > 0;
@@ -85,7 +89,7 @@ export function WatchlistPage({ engine }: { engine: Engine }): JSX.Element {
       <section class="stack loose" aria-busy={answer.pending}>
         <h2 class="visually-hidden">Ranked</h2>
         {answer.value && <Ranking {...answer.value} stampOf={stampOf} />}
-        {wanted.length - unranked.length > limit && <ShowMore />}
+        {wanted.filter(isRanked).length > limit && <ShowMore />}
         {watchlist.length > 0 && !wanted.length && <NoMatch />}
       </section>
       {unranked.length > 0 && (

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useErrorBoundary, useRef } from "preact/hooks";
 import { loadProblem, snapshot } from "../../catalogue/load";
 import { Icon } from "../parts/Icon";
+import { RemovalOffer } from "../privacy/removal";
 import { route } from "../router";
 import { Toasts } from "../toast";
 import { Colophon, Masthead } from "./Masthead";
@@ -40,6 +41,7 @@ export function App(): JSX.Element {
         <GuardedPage key={route.value.path} />
       </main>
       <Colophon />
+      <RemovalOffer />
       <Toasts />
     </>
   );

@@ -10,6 +10,7 @@ import { RecoverPage } from "../account/RecoverPage";
 import { SignInPage } from "../account/SignInPage";
 import { SignUpPage } from "../account/SignUpPage";
 import { currentEngine, type Engine } from "../engine";
+import { AddFilmPage } from "../pages/AddFilmPage";
 import { BrowsePage } from "../pages/BrowsePage";
 import { FilmPage } from "../pages/FilmPage";
 import { ForYouPage } from "../pages/ForYouPage";
@@ -17,7 +18,9 @@ import { MyFilmsPage } from "../pages/MyFilmsPage";
 import { StartPage } from "../pages/StartPage";
 import { TastePage } from "../pages/TastePage";
 import { WatchlistPage } from "../pages/WatchlistPage";
+import { PrivacyPage } from "../privacy/PrivacyPage";
 import { navigate, route } from "../router";
+import { TransferPage } from "../transfer/TransferPage";
 import { NoFilms, NotFound, Opening, Unavailable } from "./states";
 
 type Pages = Record<string, FunctionComponent<{ engine: Engine }> | undefined>;
@@ -37,6 +40,9 @@ const LIBRARY_PAGES: Pages = {
   "/watchlist": WatchlistPage,
   "/my-films": MyFilmsPage,
   "/my-films/taste": TastePage,
+  "/add": AddFilmPage,
+  "/import": TransferPage,
+  "/privacy": PrivacyPage,
 };
 
 /** Sends a newcomer to rate some films, and anyone else to their recommendations. */

@@ -1,9 +1,11 @@
 /** What keeps a page right for as long as it stays open. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { loadProblem, loadSnapshot } from "../../catalogue/load";
-import { ledger, library } from "../../library/store";
-import { saveState } from "../../vault/sync";
+import { loadProblem, loadSnapshot, snapshot } from "../../catalogue/load";
+import { change, entries, library } from "../../library/store";
+import { stored } from "../../publishing/state";
+import { rematch } from "../../transfer/rematch";
+import { saver, saveState } from "../../vault/sync";
 import { currentEngine } from "../engine";
 import { dismissToast } from "../toast";
 
@@ -41,11 +43,18 @@ function keepSnapshotFresh(): void {
   });
 }
 
+/** Runs when the catalogue or the member changes, and again when their vault has been pulled. */
+function followCatalogue(): void {
+  const occasion = computed(() => [snapshot.value, library.value, saver.value?.loaded.value] as const);
+  occasion.subscribe(([current]) => current && change(rematch(entries.peek(), current.catalogue)));
+}
+
 export function startUpkeep(): void {
   followConnection();
   keepSnapshotFresh();
+  followCatalogue();
   library.subscribe(dismissToast);
   // Reading the engine here also starts its workers with the snapshot, whichever page is open.
-  const profile = computed(() => [currentEngine.value, library.value, ledger.value] as const);
+  const profile = computed(() => [currentEngine.value, library.value, stored.value?.tag] as const);
   profile.subscribe(([engine]) => engine?.forgetNeighbours());
 }
