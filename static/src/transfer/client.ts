@@ -1,0 +1,50 @@
+/** The page's side of the import worker. */
+
+import { workerUrl } from "../api/workers";
+import { checkSize, ImportError } from "./limits";
+import type { Known } from "./matcher";
+import type { MatchedRow, NamedBytes, Reading } from "./types";
+
+export interface Job {
+  files: NamedBytes[];
+  films: Known[];
+}
+
+export type Answer = { rows: number } | { reading: Reading<MatchedRow> } | { refusal: string };
+
+/** `onRead` hears how many rows are about to be matched. Aborting ends the worker, and the promise never settles. */
+export async function importFiles(
+  chosen: File[],
+  films: Known[],
+  onRead: (rows: number) => void,
+  signal: AbortSignal,
+): Promise<Reading<MatchedRow>> {
+  checkSize(chosen.reduce((sum, file) => sum + file.size, 0));
+  const files = await Promise.all(chosen.map(load));
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) return;
+    const worker = new Worker(workerUrl("import"), { type: "module" });
+    signal.addEventListener("abort", () => worker.terminate());
+    worker.onerror = () => {
+      worker.terminate();
+      reject(new ImportError("The file could not be read. Reload the page and try again."));
+    };
+    worker.onmessage = ({ data }: MessageEvent<Answer>) => {
+      if ("rows" in data) return onRead(data.rows);
+      worker.terminate();
+      return "reading" in data ? resolve(data.reading) : reject(new ImportError(data.refusal));
+    };
+    worker.postMessage(
+      { files, films } satisfies Job,
+      files.map(({ bytes }) => bytes.buffer),
+    );
+  });
+}
+
+async function load(file: File): Promise<NamedBytes> {
+  try {
+    return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  } catch {
+    throw new ImportError(`${file.name} could not be opened. If it is a folder, choose the files inside it.`);
+  }
+}

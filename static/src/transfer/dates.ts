@@ -1,0 +1,47 @@
+/** Dates in any usual spelling, as YYYY-MM-DD. */
+
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const YEAR_FIRST = /^(\d{4})[-/.]?(\d\d?)[-/.]?(\d\d?)(?!\d)/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/;
+const DAY_MONTH = /^(?:[a-z]+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3})[a-z]*\.?,?[ -](\d{4}|\d\d)(?![\d:])/i;
+const MONTH_DAY = /^(?:[a-z]+,? )?([a-z]{3})[a-z]*\.? +(\d\d?)(?:st|nd|rd|th)?\b.*?\b(\d{4})\b/i;
+const SPREADSHEET_DAYS = /^[2-6]\d{4}(?:[.,]\d+)?$/;
+
+export type DateOrder = "day first" | "month first" | "unclear";
+
+/** Whether 1/2/2024 is in January, going by the other dates of the same file. */
+export function dateOrder(cells: string[]): DateOrder {
+  const found = cells.map((cell) => YEAR_LAST.exec(cell)).filter((each) => each !== null);
+  const dayFirst = found.some(([, first, mark]) => Number(first) > 12 || mark === ".");
+  const monthFirst = found.some(([, , , second]) => Number(second) > 12);
+  return dayFirst === monthFirst ? "unclear" : dayFirst ? "day first" : "month first";
+}
+
+export function readDate(cell: string, order: DateOrder = "unclear"): string | undefined {
+  const text = cell.slice(0, 60);
+  let found;
+  if (SPREADSHEET_DAYS.test(text)) return new Date(Date.UTC(1899, 11, 30 + parseInt(text))).toISOString().slice(0, 10);
+  if ((found = YEAR_FIRST.exec(text))) return checked(found[1], Number(found[2]), found[3]);
+  if ((found = DAY_MONTH.exec(text))) return checked(found[3], monthNumber(found[2]), found[1]);
+  if ((found = MONTH_DAY.exec(text))) return checked(found[3], monthNumber(found[1]), found[2]);
+  if (!(found = YEAR_LAST.exec(text))) return undefined;
+  const [dayFirst, monthFirst] = [
+    checked(found[4], Number(found[3]), found[1]),
+    checked(found[4], Number(found[1]), found[3]),
+  ];
+  if (!dayFirst || !monthFirst || dayFirst === monthFirst) return dayFirst ?? monthFirst;
+  return { "day first": dayFirst, "month first": monthFirst, unclear: undefined }[order];
+}
+
+function monthNumber(name: string): number {
+  return MONTHS.indexOf(name.toLowerCase()) + 1;
+}
+
+function checked(yearText: string, month: number, day: string): string | undefined {
+  const written = Number(yearText);
+  const year = yearText.length > 2 ? written : written + (written < 70 ? 2000 : 1900);
+  const date = new Date(Date.UTC(year, month - 1, Number(day)));
+  // Trakt writes the start of 1970 for "unknown".
+  const real = year >= 1880 && date.getUTCMonth() === month - 1 && date.getTime() !== 0;
+  return real ? date.toISOString().slice(0, 10) : undefined;
+}

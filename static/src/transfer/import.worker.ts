@@ -1,0 +1,21 @@
+/** Reads and matches one import away from the page. */
+
+import type { Answer, Job } from "./client";
+import { ImportError } from "./limits";
+import { Matcher, matchReading } from "./matcher";
+import { readExport } from "./read";
+
+function answer(message: Answer): void {
+  postMessage(message);
+}
+
+onmessage = ({ data: { files, films } }: MessageEvent<Job>) => {
+  try {
+    const reading = readExport(files);
+    answer({ rows: reading.rows.length });
+    answer({ reading: matchReading(reading, new Matcher(films)) });
+  } catch (error) {
+    if (!(error instanceof ImportError)) throw error;
+    answer({ refusal: error.message });
+  }
+};

@@ -1,0 +1,14 @@
+/** Tells films from series and games, in the languages in which IMDb writes its exports. */
+
+import { titleKey } from "./titles";
+
+const NOT_FILM =
+  /seri|episod|folge|season|show|podcast|game|videospiel|jeu|gioco|juego|jogo|music|musik|clip|सीरी|एपिसोड|गेम|पॉडकास्ट|संगीत/;
+const FILM = /movie|film|feature|pelicula|short|cort[oa]|court|curta|video|pe[cz]ial|documenta|फ़?िल्म|मूवी|शॉर्ट|वीडियो/;
+
+export function kindOf(words: string): "film" | "other" | "unknown" {
+  const key = titleKey(words);
+  // A spreadsheet's "Type" may be a genre.
+  if (key === "musical") return "unknown";
+  return NOT_FILM.test(key) ? "other" : !key || FILM.test(key) ? "film" : "unknown";
+}

@@ -1,0 +1,115 @@
+/** A delimited file as a header and numbered lines, however a spreadsheet has saved it. */
+
+import Papa from "papaparse";
+import { type Column, type Header, readHeader } from "./headings";
+import { ImportError } from "./limits";
+import type { NamedText } from "./types";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+const ROWS_ABOVE_HEADER = 40;
+/** A spreadsheet can pad a file with empty rows up to its own limit. */
+const MOST_LINES = 1_100_000;
+/** Each costs a pass over the rest of the file. */
+const MOST_BROKEN_QUOTES = 200;
+
+export interface Line {
+  number: number;
+  /** Trimmed, and "" for a column that the table or the line lacks. */
+  cell: (column: Column) => string;
+  /** Why its cells cannot be trusted, if they cannot. */
+  fault?: string;
+}
+
+export interface Table {
+  header: Header;
+  forEachLine: (visit: (line: Line) => void) => void;
+}
+
+export function openTable({ name, text: raw }: NamedText): Table {
+  if (countLines(raw, raw.includes("\n") ? "\n" : "\r") > MOST_LINES) {
+    throw new ImportError(`${name} has over a million lines, and the limit is 50,000 films.`);
+  }
+  const text = raw.replace(/\r\n?/g, "\n");
+  const { header, delimiter, above } = findHeader(name, text);
+  const forEachLine = (visit: (line: Line) => void): void => {
+    let position = 0;
+    forEachRecord(name, tightened(text, delimiter), delimiter, (cells, number, broken) => {
+      if (position++ <= above || !cells.some((cell) => cell.trim())) return;
+      const tooWide = cells.slice(header.width).some((cell) => cell.trim());
+      const fault = broken
+        ? "A quotation mark is out of place"
+        : tooWide
+          ? "It has more cells than headings"
+          : undefined;
+      visit({ number, fault, cell: (column) => plain(cells[header.positions[column] ?? -1] ?? "") });
+    });
+  };
+  return { header, forEachLine };
+}
+
+function countLines(text: string, end = "\n"): number {
+  let count = 0;
+  for (let at = text.indexOf(end); at >= 0 && count <= MOST_LINES; at = text.indexOf(end, at + 1)) count++;
+  return count;
+}
+
+/** Papa Parse takes a quote after a space for text. */
+function tightened(text: string, delimiter: string): string {
+  return text.replace(new RegExp(`([${delimiter}\n]) {1,40}(?="[^"]|""[${delimiter}\n])`, "g"), "$1");
+}
+
+/** Without the apostrophe that keeps a spreadsheet from running a cell, or the formula that keeps its zeros. */
+function plain(cell: string): string {
+  return cell.trim().replace(/^'(?=[=+\-@])|^="(\d*)"$/, "$1");
+}
+
+/** The row, under any separator, that names the most columns. */
+function findHeader(name: string, text: string): { header: Header; delimiter: string; above: number } {
+  const start = text.slice(0, 2 ** 16);
+  const found = SEPARATORS.flatMap((delimiter) => {
+    const rows: string[][] = [];
+    const head = tightened(start, delimiter).split("\n", ROWS_ABOVE_HEADER).join("\n");
+    forEachRecord(name, head, delimiter, (cells) => rows.push(cells));
+    return rows.flatMap((cells, above) => {
+      const header = readHeader(cells.map((cell) => cell.trim().slice(0, 100)));
+      return header ? [{ header, delimiter, above, named: Object.keys(header.positions).length }] : [];
+    });
+  });
+  const best = found.sort((one, other) => other.named - one.named)[0];
+  if (best) return best;
+  if (!text.trim()) throw new ImportError(`${name} is empty.`);
+  throw new ImportError(`${name} has no column of titles. Give it a first row such as “Title, Year, Rating”.`);
+}
+
+/** A quote that is never closed would swallow the lines after it, so reading starts again on the next line. */
+function forEachRecord(
+  name: string,
+  text: string,
+  delimiter: string,
+  visit: (cells: string[], line: number, broken: boolean) => void,
+): void {
+  let line = 1;
+  for (let rest = text, restarts = 0; rest; restarts++) {
+    if (restarts > MOST_BROKEN_QUOTES) {
+      throw new ImportError(`${name} has too many stray quotation marks, the last on line ${line - 1}.`);
+    }
+    const part = rest;
+    let start = 0;
+    rest = "";
+    Papa.parse<string[]>(part, {
+      delimiter,
+      newline: "\n",
+      step: ({ data, errors, meta }, parser) => {
+        if (errors.length) {
+          const end = (part.indexOf("\n", start) + 1 || part.length + 1) - 1;
+          visit(part.slice(start, end).split(delimiter, 100), line++, true);
+          rest = part.slice(end + 1);
+          return parser.abort();
+        }
+        visit(data, line, false);
+        line += countLines(part.slice(start, meta.cursor));
+        start = meta.cursor;
+      },
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import type { JSX } from "preact";
+
+const DIRECTIONS = {
+  Letterboxd: "In Settings, under Data, export your data. Drop the zip as it is.",
+  IMDb: "Open Your ratings and choose Export. Your watchlist exports the same way.",
+  Trakt: "In Settings, under Data, export. Drop the zip for your ratings, and its watchlist file if you want that too.",
+  Criticker: "On your profile, export your ratings as CSV.",
+  MovieLens: "In Settings, under Import or export, download your ratings and your wishlist.",
+  "A spreadsheet": "Head three columns Title, Year and Rating, and save it as CSV. Any usual scale will do.",
+};
+
+export function WhereFrom(): JSX.Element {
+  return (
+    <details>
+      <summary>Where do I get the file?</summary>
+      <dl class="where-from">
+        {Object.entries(DIRECTIONS).map(([site, directions]) => (
+          <div key={site}>
+            <dt>{site}</dt>
+            <dd>{directions}</dd>
+          </div>
+        ))}
+      </dl>
+    </details>
+  );
+}
