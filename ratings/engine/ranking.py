@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 STRIDE = 16
 
 
-def popularity(raters: NDArray) -> NDArray[np.float32]:
-    """Familiarity to someone of whom nothing is known: (raters + 1) / (the most raters + 1), so never 0."""
-    return ((raters + 1.0) / (raters.max(initial=0) + 1.0)).astype(np.float32)
+def popularity(raters: NDArray, people: float = 0) -> NDArray[np.float32]:
+    """Familiarity to someone of whom nothing is known: (raters + 1) / (people + 1), so never 0."""
+    return ((raters + 1.0) / (raters.max(initial=people) + 1.0)).astype(np.float32)
 
 
 def top_columns(

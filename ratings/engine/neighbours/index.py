@@ -37,21 +37,13 @@ def find_neighbours(
     """
     if not len(columns):
         return NOBODY
-    # The kernel does not check its bounds.
-    if len(columns) != len(levels) or columns.min() < 0 or columns.max() >= population.n_films:
-        raise ValueError(f"Each rating needs a level, and a column from 0 to {population.n_films - 1}.")
-    values = population.scale.values
-    own = values[levels]
-    if settings.similarity == "pearson":
-        offsets, centres = own - own.sum() / len(own), population.means
-    else:
-        offsets, centres = own, frozen(np.zeros(population.n_people, np.float32))
-    sums = overlaps(
-        population.by_film, values.astype(np.float32), centres, frozen(columns, np.int32), offsets.astype(np.float32)
-    )
+    if len(columns) != len(levels):
+        raise ValueError("Each rating needs one column and one level.")
+    own, centred = population.scale.values.take(levels), settings.similarity == "pearson"
+    sums = overlaps(population.by_film, population.means, frozen(columns, np.int32), own, centred)
     if exclude is not None:
         sums[exclude] = 0
-    return Neighbours(*most_similar(sums, settings.k, float(settings.min_common), float(settings.min_similarity)))
+    return Neighbours(*most_similar(sums, settings.k, settings.min_common, settings.min_similarity))
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,26 +20,26 @@ SMOOTHING = 10
 def frozen(values: ArrayLike, dtype: DTypeLike = None) -> NDArray:
     """A read-only view. Numba compiles a kernel anew for writable arrays, and a snapshot's never are."""
     view = np.ascontiguousarray(values, dtype).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
-class Lists(NamedTuple):
-    """One orientation of the matrix: list `i` is `indptr[i]:indptr[i + 1]` of the other three.
-
-    `trust` is each rating's `value_trust`, or empty where all count in full.
-    """
+class ByPerson(NamedTuple):
+    """Row `i` is `indptr[i]:indptr[i + 1]` of the others. `trust` is `value_trust`, or empty if all count in full."""
 
     indptr: NDArray[np.int64]
-    indices: NDArray[np.int32]
+    columns: NDArray[np.int32]
     levels: NDArray[np.uint8]
     trust: NDArray[np.float32]
 
-    @classmethod
-    def of(cls, indptr: ArrayLike, indices: ArrayLike, levels: ArrayLike, trust: ArrayLike) -> Self:
-        return cls(
-            frozen(indptr, np.int64), frozen(indices, np.int32), frozen(levels, np.uint8), frozen(trust, np.float32)
-        )
+
+class ByFilm(NamedTuple):
+    """The same ratings by column. An offset is a rating minus its giver's mean."""
+
+    indptr: NDArray[np.int64]
+    rows: NDArray[np.int32]
+    offsets: NDArray[np.float32]
+    trust: NDArray[np.float32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,8 @@ class Population:
     """
 
     scale: Scale
-    by_person: Lists
-    by_film: Lists
+    by_person: ByPerson
+    by_film: ByFilm
     means: NDArray[np.float32]
     overall: NDArray[np.float32]
     histograms: NDArray[np.float32]
@@ -61,20 +61,27 @@ class Population:
 
     @classmethod
     def of(cls, ratings: Ratings) -> Self:
-        scale, trust = ratings.scale, ratings.value_trust
-        by_film = _transposed(ratings, ratings.levels)
-        film_trust = () if trust is None else _transposed(ratings, trust).data
-        counts = _level_counts(ratings.columns, ratings.n_films, ratings)
-        # One rating's worth of the uniform histogram keeps every level possible, even with no ratings at all.
-        overall = (counts.sum(axis=0) + 1 / scale.size) / (counts.sum() + 1)
+        scale = ratings.scale
         own = _level_counts(ratings.rows, ratings.n_people, ratings)
         weights = own.sum(axis=1)
         means = np.divide(own @ scale.values, weights, out=np.full(len(own), scale.middle), where=weights > 0)
+        means = frozen(means, np.float32)
+        by_film = _transposed(ratings, scale.values.astype(np.float32)[ratings.levels] - means.repeat(ratings.sizes))
+        if ratings.value_trust is None:
+            trust = film_trust = frozen((), np.float32)
+        else:
+            trust = frozen(ratings.value_trust, np.float32)
+            film_trust = frozen(_transposed(ratings, trust).data)
+        counts = _level_counts(ratings.columns, ratings.n_films, ratings)
+        # One rating's worth of the uniform histogram keeps every level possible, even with no ratings at all.
+        overall = (counts.sum(axis=0) + 1 / scale.size) / (counts.sum() + 1)
         return cls(
             scale,
-            Lists.of(ratings.indptr, ratings.columns, ratings.levels, () if trust is None else trust),
-            Lists.of(by_film.indptr, by_film.indices, by_film.data, film_trust),
-            frozen(means, np.float32),
+            ByPerson(frozen(ratings.indptr, np.int64), frozen(ratings.columns), frozen(ratings.levels), trust),
+            ByFilm(
+                frozen(by_film.indptr, np.int64), frozen(by_film.indices, np.int32), frozen(by_film.data), film_trust
+            ),
+            means,
             frozen(overall, np.float32),
             frozen(smoothed(counts, overall), np.float32),
             frozen(np.bincount(ratings.columns, ratings.seen_trust, ratings.n_films), np.float32),
@@ -95,8 +102,8 @@ class Population:
         """Copies nothing, so memory-mapped arrays stay shared between processes."""
         return cls(
             Scale(tuple(arrays["steps"].tolist()), *arrays["bounds"].tolist()),
-            Lists.of(*(arrays[f"person_{name}"] for name in Lists._fields)),
-            Lists.of(*(arrays[f"film_{name}"] for name in Lists._fields)),
+            ByPerson(*(frozen(arrays[f"person_{name}"]) for name in ByPerson._fields)),
+            ByFilm(*(frozen(arrays[f"film_{name}"]) for name in ByFilm._fields)),
             *(frozen(arrays[name]) for name in _SUMMARIES),
         )
 
@@ -110,12 +117,12 @@ class Population:
 
     @cached_property
     def popularity(self) -> NDArray[np.float32]:
-        return frozen(popularity(self.raters))
+        return frozen(popularity(self.raters, self.n_people))
 
     def person(self, row: int) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
         """One person's columns and levels."""
         span = slice(self.by_person.indptr[row], self.by_person.indptr[row + 1])
-        return self.by_person.indices[span], self.by_person.levels[span]
+        return self.by_person.columns[span], self.by_person.levels[span]
 
     def chances(self, query: Query) -> NDArray[np.float32]:
         """Each film's chance of answering the query, by its histogram alone. Worked out once."""

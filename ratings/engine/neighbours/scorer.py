@@ -13,6 +13,9 @@ from ratings.engine.neighbours.votes import vote_on_levels, vote_on_query
 from ratings.engine.ranking import top_columns
 from ratings.engine.scale import Query
 
+# In familiarity, a film's popularity counts for as much as this many neighbours.
+STRANGERS = 100
+
 
 class Answer(NamedTuple):
     """`distributions` (films, levels), and `support` (films,): how many neighbours' ratings each rests on.
@@ -54,7 +57,8 @@ def recommend(
 ) -> tuple[NDArray[np.int32], Answer]:
     """The best allowed films that the person has not rated, by P(query) · familiarity^α, and the answer for each.
 
-    Only those films' distributions are worked out.
+    Familiarity is the share of the neighbours who saw the film, each weighed by closeness, and smoothed with its
+    share of everyone. Only the best films' distributions are worked out.
     """
     ballot, prior = Ballot.of(population, neighbours, levels, settings), priors(population, levels, settings.prior)
     mask = population.scale.mask(query)
@@ -62,11 +66,26 @@ def recommend(
         before = population.chances(query)
     else:
         before = frozen(np.full(population.n_films, prior[0, mask].sum()))
-    chances, seen = vote_on_query(population.by_person, ballot, prior, mask, before)
+    closeness = _closeness(population, neighbours)
+    chances, seen = vote_on_query(population.by_person, ballot, prior, mask, before, closeness)
+    familiarity = (seen + STRANGERS * population.popularity) / (closeness.sum() + STRANGERS)
     unrated = np.ones(population.n_films, np.bool_) if allowed is None else allowed.copy()
     unrated[columns] = False
-    best = top_columns(chances, population.popularity, alpha, unrated, limit)
+    best = top_columns(chances, familiarity, alpha, unrated, limit)
     return best, _answer_for(population, ballot, prior, best)
+
+
+def _closeness(population: Population, neighbours: Neighbours) -> NDArray[np.float32]:
+    """How well what each neighbour saw tells what the asker saw: (c − 1) · overlap / the mean overlap.
+
+    With c films in common, overlap is c² / the neighbour's ratings: someone who saw everything tells little.
+    """
+    rows, _, common = neighbours
+    if not len(rows):
+        return np.empty(0, np.float32)
+    indptr = population.by_person.indptr
+    overlap = common**2 / (indptr[rows + 1] - indptr[rows])
+    return ((common - 1) * overlap * (len(rows) / overlap.sum())).astype(np.float32)
 
 
 def _answer_for(

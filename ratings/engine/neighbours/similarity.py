@@ -1,6 +1,5 @@
 """The kernels that compare one person with everyone who rated any of the same films."""
 
-import heapq
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +9,7 @@ from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from ratings.engine.neighbours.population import Lists
+from ratings.engine.neighbours.population import ByFilm
 
 # Similarities are rounded to one part in this many, so that rounding error does not decide ties.
 PRECISION = 100_000
@@ -18,6 +17,7 @@ PRECISION = 100_000
 NO_VARIANCE = 1e-9
 # Three figures are packed into one integer that sorts best first: similarity, films in common, row.
 ROW_BITS, COMMON_BITS = 31, 14
+SIMILARITY_SHIFT = ROW_BITS + COMMON_BITS
 LAST_ROW, MOST_COMMON = 2**ROW_BITS - 1, 2**COMMON_BITS - 1
 
 
@@ -45,37 +45,29 @@ def _add_products(typing: Any, sums: Any, row: Any, left: Any, right: Any) -> tu
 
 @njit(cache=True, nogil=True)
 def overlaps(
-    by_film: Lists,
-    values: NDArray[np.float32],
-    centres: NDArray[np.float32],
-    columns: NDArray[np.int32],
-    offsets: NDArray[np.float32],
+    by_film: ByFilm, means: NDArray[np.float32], columns: NDArray[np.int32], own: NDArray[np.float64], centred: bool
 ) -> NDArray[np.float32]:
     """(people, 4): Σ t·x·y, Σ t·y², Σ t·x² and Σ t over the films in common.
 
-    x is the asker's offset for a film, y = `values[level] - centres[row]` the other's, and t that rating's trust.
+    x is the asker's rating from `own`, y the other's and t the trust in y. If `centred`, x and y are measured from
+    their givers' means.
     """
     one = np.float32(1)
-    sums = np.zeros((len(centres), 4), np.float32)
-    indptr, rows, levels, trust = by_film
+    sums = np.zeros((len(means), 4), np.float32)
+    indptr, rows, offsets, trust = by_film
+    centre = own.mean() if centred else 0
     for position in range(len(columns)):
-        x = offsets[position]
+        x, column = np.float32(own[position] - centre), columns[position]
+        if not 0 <= column < len(indptr) - 1:
+            raise IndexError("A rating names a column outside the catalogue.")
         # Unsigned positions spare the check for negative indices in the hottest loop of the rebuild.
-        start, stop = np.uint64(indptr[columns[position]]), np.uint64(indptr[columns[position] + 1])
-        if len(trust):
-            for entry in range(start, stop):
-                row, t = np.uint32(rows[entry]), trust[entry]
-                y = values[levels[entry]] - centres[row]
-                _add_products(sums, row, (t * y, t * y, t, t), (x, y, x * x, one))
-        else:
-            for entry in range(start, stop):
-                row = np.uint32(rows[entry])
-                y = values[levels[entry]] - centres[row]
-                _add_products(sums, row, (y, y, one, one), (x, y, x * x, one))
+        for entry in range(np.uint64(indptr[column]), np.uint64(indptr[column + 1])):
+            row, t = np.uint32(rows[entry]), trust[entry] if len(trust) else one
+            y = offsets[entry] if centred else offsets[entry] + means[row]
+            _add_products(sums, row, (t * y, t * y, t, t), (x, y, x * x, one))
     return sums
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
 def most_similar(
     sums: NDArray[np.float32], k: int, min_common: float, min_similarity: float
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
@@ -83,29 +75,41 @@ def most_similar(
 
     similarity = Σ t·x·y / √(Σ t·x² · Σ t·y²). Ties go to whoever has more in common, then to the lower row.
     """
-    least = max(1, round(min_similarity * PRECISION))
-    floor = ((least - 1) / PRECISION) ** 2
-    heap = [0 for _ in range(0)]
-    for other in range(len(sums)):
-        product, theirs, mine, common = sums[other, 0], sums[other, 1], sums[other, 2], sums[other, 3]
-        # Nearly everyone fails this test, which needs neither a root nor a division.
-        if not (product * abs(product) > floor * theirs * mine) & (common >= min_common):
-            continue
-        steps = min(PRECISION, int(product / np.sqrt(np.float64(theirs) * mine) * PRECISION + 0.5))
-        if steps < least or min(theirs, mine) < NO_VARIANCE:
-            continue
-        key = (steps << COMMON_BITS | min(int(common), MOST_COMMON)) << ROW_BITS | (LAST_ROW - other)
-        if len(heap) < k:
-            heapq.heappush(heap, key)
-        else:
-            heapq.heappushpop(heap, key)
-            floor = (((heap[0] >> COMMON_BITS + ROW_BITS) - 1) / PRECISION) ** 2
+    keys = _candidates(sums.reshape(-1), float(min_common), max(1, round(min_similarity * PRECISION)))
+    if len(keys) > k:
+        keys.partition(-k)
+        keys = keys[-k:]
+    keys.sort()
+    return _unpacked(keys, sums)
 
-    count = len(heap)
-    rows, similarities, shared = np.empty(count, np.int32), np.empty(count, np.float32), np.empty(count, np.float32)
-    for place in range(count - 1, -1, -1):
-        key = heapq.heappop(heap)
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _candidates(sums: NDArray[np.float32], min_common: float, least: int) -> NDArray[np.int64]:
+    """A key for everyone who passes both thresholds. Who passes is unpredictable, so neither loop branches."""
+    keys = np.empty(len(sums) // 4, np.int64)
+    for row in range(len(keys)):
+        product, theirs, mine, common = sums[4 * row], sums[4 * row + 1], sums[4 * row + 2], sums[4 * row + 3]
+        usable = (theirs > NO_VARIANCE) & (mine > NO_VARIANCE) & (common >= min_common)
+        similarity = product / np.sqrt(theirs * mine) if usable else np.float32(0)
+        steps = np.int32(similarity * np.float32(PRECISION) + np.float32(0.5))
+        shared = min(np.int32(common), MOST_COMMON)
+        keys[row] = min(steps, PRECISION) << SIMILARITY_SHIFT | shared << ROW_BITS | (LAST_ROW - row)
+    count = np.uint64(0)
+    for key in keys:
+        keys[count] = key
+        count += np.uint64(key >= least << SIMILARITY_SHIFT)
+    return keys[:count]
+
+
+@njit(cache=True, nogil=True)
+def _unpacked(
+    keys: NDArray[np.int64], sums: NDArray[np.float32]
+) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+    count = len(keys)
+    rows, similarities, common = np.empty(count, np.int32), np.empty(count, np.float32), np.empty(count, np.float32)
+    for place in range(count):
+        key = keys[count - 1 - place]
         rows[place] = LAST_ROW - (key & LAST_ROW)
-        similarities[place] = (key >> COMMON_BITS + ROW_BITS) / PRECISION
-        shared[place] = sums[rows[place], 3]
-    return rows, similarities, shared
+        similarities[place] = (key >> SIMILARITY_SHIFT) / PRECISION
+        common[place] = sums[rows[place], 3]
+    return rows, similarities, common

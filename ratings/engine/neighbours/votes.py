@@ -12,12 +12,16 @@ from numba import njit
 from numpy.typing import NDArray
 
 from ratings.engine.neighbours.ballot import Ballot
-from ratings.engine.neighbours.population import Lists
+from ratings.engine.neighbours.population import ByPerson
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def vote_on_levels(
-    by_person: Lists, ballot: Ballot, priors: NDArray[np.float32], slots: NDArray[np.int32], wanted: NDArray[np.int32]
+    by_person: ByPerson,
+    ballot: Ballot,
+    priors: NDArray[np.float32],
+    slots: NDArray[np.int32],
+    wanted: NDArray[np.int32],
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
     """p (wanted, levels) and support (wanted,). `slots[column]` is the film's place in `wanted`, or −1."""
     indptr, columns, levels, trust = by_person
@@ -57,9 +61,14 @@ def vote_on_levels(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def vote_on_query(
-    by_person: Lists, ballot: Ballot, priors: NDArray[np.float32], mask: NDArray[np.bool_], chances: NDArray[np.float32]
+    by_person: ByPerson,
+    ballot: Ballot,
+    priors: NDArray[np.float32],
+    mask: NDArray[np.bool_],
+    chances: NDArray[np.float32],
+    closeness: NDArray[np.float32],
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """p summed over the levels in `mask`, and Σ t, both (films,). `chances` (films,) is that sum for u alone.
+    """p summed over the levels in `mask`, and Σ t·closeness, both (films,). `chances` (films,) is that sum for u alone.
 
     It keeps a few numbers for a film, not one for each level, which is what makes a large catalogue quick to rank.
     """
@@ -88,7 +97,7 @@ def vote_on_query(
                 vote /= mass
             totals[column] += voices[neighbour] * t * vote
             heard[column] += voices[neighbour] * t
-            seen[column] += t
+            seen[column] += t * closeness[neighbour]
     for film in range(len(totals)):
         totals[film] /= heard[film]
     return totals, seen
@@ -96,7 +105,7 @@ def vote_on_query(
 
 @njit(cache=True, nogil=True)
 def weighted_offsets(
-    by_person: Lists,
+    by_person: ByPerson,
     rows: NDArray[np.int32],
     weights: NDArray[np.float32],
     values: NDArray[np.float64],
