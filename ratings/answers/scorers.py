@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from ratings.answers.asker import Asker
 from ratings.engine import neighbours, taste
-from ratings.engine.ranking import top_columns
-from ratings.engine.scale import HALF_STARS, Query
+from ratings.engine.scale import Query
 from ratings.snapshots import LoadedSnapshot
 
 BASES = {
@@ -66,19 +65,18 @@ class NeighbourScorer:
 
 class TasteScorer:
     def __init__(self, snapshot: LoadedSnapshot, asker: Asker) -> None:
-        self.model, self.rated = snapshot.taste, asker.columns
-        self.person = taste.fold_in(self.model, asker.columns, asker.levels)
+        self.model, self.rated = snapshot.taste, (asker.columns, asker.levels)
+        self.person = taste.fold_in(self.model, *self.rated)
 
     def scores(self, columns: NDArray[np.int32] | None = None) -> Scores:
         raters = self.model.raters if columns is None else self.model.raters[columns]
         return Scores(taste.distributions(self.model, self.person, columns), raters)
 
     def best(self, query: Query, alpha: float, allowed: NDArray[np.bool_], limit: int) -> tuple[NDArray, Scores]:
-        unrated = allowed.copy()
-        unrated[self.rated] = False
-        chances = self.scores().distributions @ HALF_STARS.mask(query)
-        columns = top_columns(chances, taste.familiarity(self.model, self.person), alpha, unrated, limit)
-        return columns, self.scores(columns)
+        columns, found = taste.recommend(
+            self.model, *self.rated, query=query, alpha=alpha, allowed=allowed, limit=limit
+        )
+        return columns, Scores(found, self.model.raters[columns])
 
     def grounds(self, column: int, support: int) -> tuple[str, int]:
         return taste.basis(self.model, self.person, column), support

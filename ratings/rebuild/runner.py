@@ -67,7 +67,6 @@ def work(progress: Progress = silent, call_for_help: CallForHelp = alone) -> Non
     while step := leases.claim():
         if bench is None or bench.rebuild != step.rebuild:
             bench = Workbench(step.rebuild, progress)
-        progress(str(step))
         _attempt(step, bench.perform)
         if step.kind == RebuildStep.Kind.GATHER:
             call_for_help(max(0, leases.unclaimed_steps().count() - 1))

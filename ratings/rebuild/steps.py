@@ -30,6 +30,7 @@ class Workbench:
         self.rebuild, self.version, self.progress = rebuild, rebuild.version, progress
 
     def perform(self, step: RebuildStep) -> None:
+        self.progress(str(step))
         getattr(self, step.kind)(step)
 
     def gather(self, step: RebuildStep) -> None:

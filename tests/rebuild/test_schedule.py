@@ -1,0 +1,133 @@
+"""When a tick rebuilds, and how steps are shared."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ratings.models import Film, Rebuild, RebuildStep, Silence, Snapshot
+from ratings.profiles.store import withdraw
+from ratings.progress import silent
+from ratings.rebuild import leases, prune, rebuild_now, request_rebuild, tick
+from ratings.rebuild.due import is_due
+from ratings.rebuild.steps import Workbench
+from ratings.snapshots.storage import stored_files
+from tests.rebuild.club import join, ratings_of
+
+
+def ago(seconds):
+    return timezone.now() - timedelta(seconds=seconds)
+
+
+def perform(step):
+    Workbench(step.rebuild, silent).perform(step)
+
+
+def test_profiles_wait_their_turn_and_nothing_new_waits_for_ever(club):
+    Rebuild.objects.update(finished_at=ago(601))
+    assert not is_due()
+    join("newcomer", ratings_of(20))
+    assert is_due()
+    Rebuild.objects.update(finished_at=ago(500))
+    assert not is_due()
+
+
+def test_a_new_film_or_setting_does_not_wait(club, settings):
+    Rebuild.objects.update(finished_at=ago(0))
+    usual = settings.NEIGHBOURS
+    settings.NEIGHBOURS = {**usual, "k": 5}
+    assert is_due()
+    settings.NEIGHBOURS = usual
+    assert not is_due()
+    Film.objects.create(title="New")
+    assert is_due()
+
+
+def test_a_failure_is_tried_again_after_a_minute(club):
+    failed = Rebuild.objects.create(version="failed", state="failed", finished_at=ago(50))
+    Rebuild.objects.exclude(pk=failed.pk).update(finished_at=ago(100))
+    assert not is_due()
+    Rebuild.objects.update(finished_at=ago(70))
+    assert is_due()
+
+
+def test_a_request_is_met_by_the_next_tick_which_calls_for_help(club, settings):
+    settings.REBUILD_SHARD_SIZE = 2
+    request_rebuild()
+    request_rebuild()
+    calls = []
+    tick(calls.append)
+    tick(calls.append)
+    assert list(Rebuild.objects.values_list("state", flat=True)) == ["succeeded"] * 2
+    assert calls == [3]
+
+
+def test_steps_may_finish_in_any_order_and_only_the_last_opens_publishing(club, settings):
+    settings.REBUILD_SHARD_SIZE = 2
+    whole = club.snapshot.record.files
+    request_rebuild()
+    gathering = leases.claim()
+    assert leases.claim() is None
+    perform(gathering)
+    for step in reversed(list(iter(leases.claim, None))):
+        assert leases.claim() is None
+        perform(step)
+    perform(leases.claim())
+    assert Snapshot.objects.get(version=gathering.rebuild.version).files == whole
+
+
+def test_a_profile_withdrawn_while_a_rebuild_runs_makes_another_due(club, settings):
+    settings.REBUILD_SECONDS = 0
+    newcomer = join("newcomer", ratings_of(20))
+    request_rebuild()
+    perform(leases.claim())
+    withdraw(newcomer.pk)
+    tick()
+    assert club.snapshot.members.position(newcomer.pk) is not None
+    assert is_due()
+
+
+def test_a_worker_that_outlives_its_lease_publishes_nothing_and_leaves_nothing(club):
+    kept = sorted(stored_files())
+    request_rebuild()
+    while (step := leases.claim()).kind != "publish":
+        perform(step)
+    leases.expire_leases()
+    assert leases.running().exists()
+    RebuildStep.objects.update(heartbeat_at=ago(121))
+    leases.expire_leases()
+    with pytest.raises(leases.Abandoned):
+        perform(step)
+    tick()
+    assert Rebuild.objects.first().error.startswith(f"Publishing the snapshot: process {step.worker}")
+    assert Snapshot.objects.count() == 1
+    assert sorted(stored_files()) == kept
+
+
+def test_an_interrupted_rebuild_does_not_hold_up_the_next(club):
+    def press_control_c(words):
+        if words.startswith("Training"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        rebuild_now(press_control_c, force=True)
+    assert Rebuild.objects.first().error == "Training the taste model: its process was told to stop."
+
+
+def test_only_a_long_gap_between_ticks_is_a_silence(club):
+    tick()
+    Silence.objects.update(began_at=ago(100))
+    tick()
+    assert (Silence.objects.count(), Silence.objects.noticed().count()) == (1, 0)
+    Silence.objects.update(began_at=ago(130))
+    assert "until now" in str(Silence.objects.noticed().get())
+    tick()
+    silence = Silence.objects.noticed().get()
+    assert silence.ended_at - silence.began_at >= timedelta(seconds=130)
+
+
+def test_the_record_of_rebuilds_is_bounded(bare_site):
+    count = prune.REBUILDS_REMEMBERED + 3
+    Rebuild.objects.bulk_create(Rebuild(version=number, state="failed") for number in range(count))
+    prune.prune()
+    assert (Rebuild.objects.count(), Rebuild.objects.last().version) == (prune.REBUILDS_REMEMBERED, "3")

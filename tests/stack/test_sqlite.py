@@ -1,0 +1,47 @@
+"""The site as it runs with nothing configured: SQLite, and a timer in place of beat."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from ratings.profiles.rows import ProfileRows
+from tests.rebuild.club import ratings_of
+from tests.stack.community import EAGER, set_up
+from tests.support.processes import wait_for
+from tests.support.site import Site
+
+WRITERS, ROUNDS = 20, 10
+
+
+def test_twenty_writers_meet_no_lock_while_the_timer_rebuilds(tmp_path):
+    site = Site(tmp_path / "site", WEB_PROCESSES=3, WEB_THREADS=7, **EAGER)
+    made = set_up(site, WRITERS)
+    profiles = [
+        {"policy": {"name": "none", "amount": 0}, "ratings": ratings_of(n, dict(made["films"]))} for n in range(30)
+    ]
+
+    def write(number):
+        with site.api(made["tokens"][number][1]) as member:
+            condition = {"If-None-Match": "*"}
+            for profile in profiles[number : number + ROUNDS][::-1]:
+                answer = member.put("profile/", json=profile, headers=condition).raise_for_status()
+                condition = {"If-Match": answer.headers["ETag"]}
+            assert member.get("profile/").json() == profile
+        return len(profile["ratings"])
+
+    with site, site.api() as visitor, ThreadPoolExecutor(WRITERS) as pool:
+        wait_for(lambda: visitor.get("model/").is_success, "the first snapshot")
+        corpus = visitor.get("model/").json()
+        published = sum(pool.map(write, range(WRITERS)))
+        wait_for(lambda: visitor.get("model/").json()["ratings"] == corpus["ratings"] + published, "the last profiles")
+        assert visitor.get("model/").json()["people"] == corpus["people"] + WRITERS
+
+        packed = ProfileRows.from_json(profiles[0]["ratings"]).pack()
+
+        def on_disk():
+            return any(packed in path.read_bytes() for path in site.folder.glob("site.sqlite3*"))
+
+        assert on_disk()
+        with site.api(made["tokens"][0][1]) as member:
+            member.delete("profile/").raise_for_status()
+        wait_for(lambda: not on_disk(), "the withdrawn profile to leave the database's files")
+    assert "locked" not in site.output()
+    assert "Traceback" not in site.output()
