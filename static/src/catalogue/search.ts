@@ -20,11 +20,16 @@ const MOST_LETTERS = 40;
 const FILLERS = new Set(["the", "a", "an", "of", "and", "part", "film", "movie"]);
 const CREDIT = { exact: 1, prefix: 0.8, typo: 0.55 };
 
+/** Kept apart from the words of titles, so that the 2 of a sequel is not the start of a year. */
+function asYear(word: string): string {
+  return `#${word}`;
+}
+
 function termsOf(words: string[], year: number | null): string[] {
   const core = withoutArticle(words);
   // "spiderman", "walle" and "et" are each typed as one word.
   const joined = core.length > 1 ? [core[0] + core[1]] : [];
-  return [...words, ...joined, ...words.flatMap((word) => asDigits(word) ?? []), ...(year ? [`${year}`] : [])];
+  return [...words, ...joined, ...words.flatMap((word) => asDigits(word) ?? []), ...(year ? [asYear(`${year}`)] : [])];
 }
 
 /** The word with two neighbouring letters swapped: one slip of the fingers, but two edits. */
@@ -35,7 +40,7 @@ function swaps(word: string): string[] {
 function waysToMatch(word: string, isLast: boolean): Query {
   const forgiving = word.length > 3 && !/^\d+$/.test(word);
   const fuzzy = forgiving && (word.length > 6 ? 2 : 1);
-  const others = [...(forgiving || word === "teh" ? swaps(word) : []), asDigits(word) ?? word];
+  const others = [...(forgiving || word === "teh" ? swaps(word) : []), asDigits(word) ?? asYear(word)];
   return { combineWith: "OR", queries: [{ queries: [word], prefix: isLast || word.length > 2, fuzzy }, ...others] };
 }
 
@@ -95,7 +100,7 @@ export class FilmSearch {
   /** How well the words match, how much of the title they cover, and whether the title starts with them. */
   private closeness(name: Name, words: string[], phrase: string): number {
     const title = name.words.join("");
-    if (title === phrase) return CREDIT.exact + 0.4 + (phrase.length > 3 ? 0.25 : 0);
+    if (title === phrase) return CREDIT.exact + 0.65;
     const matched = words.reduce((sum, word) => sum + credit(word, name.terms), 0) / words.length;
     const covered = Math.min(1, words.length / name.words.length);
     return matched + 0.25 * covered + (title.startsWith(phrase) ? 0.15 : 0);
