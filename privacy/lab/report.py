@@ -17,13 +17,20 @@ class ExperimentError(ValueError):
 
 @dataclass(frozen=True)
 class Request:
-    """`data` is a path or the name of a data set. `label` names the class column of a table to distort."""
+    """`data` is a path or the name of a data set, and `scale` its scale, where the ratings do not show it.
+
+    For `distortion`, `label` names the class column. For `substitution`, each respondent answers with the chance
+    `response_rate`, and a `threshold` takes all who are that similar in place of the best ten.
+    """
 
     data: str | None = None
     seed: int = 0
     quick: bool = False
     label: str | None = None
     progress: Progress = silent
+    scale: str | None = None
+    response_rate: float = 1.0
+    threshold: float | None = None
 
 
 @dataclass(frozen=True)

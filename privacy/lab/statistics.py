@@ -3,7 +3,8 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 SIGNIFICANT = 0.05
@@ -18,13 +19,38 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, samples: ArrayLike) -> Self:
-        values = np.asarray(samples, np.float64)
-        values = values[np.isfinite(values)]
-        if len(values) < 2:
-            return cls(float(values[0]) if len(values) else np.nan, np.nan, np.nan)
-        mean = float(values.mean())
-        margin = float(stats.t.isf(SIGNIFICANT / 2, len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values)))
-        return cls(mean, mean - margin, mean + margin)
+        return cls(*map(float, intervals(np.ravel(samples))))
+
+
+def intervals(samples: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+    """Means, and the low and high ends of their intervals, over the first axis. NaN is a missing sample."""
+    mean, error, freedom = _moments(samples)
+    margin = stats.t.isf(SIGNIFICANT / 2, freedom) * error
+    return mean, mean - margin, mean + margin
+
+
+def summarised(frame: pd.DataFrame, by: list[str], value: str) -> pd.DataFrame:
+    """A row for each group, in their first order: the mean of `value` under that name, `low` and `high`."""
+    rows = [(*key, *Estimate.of(group[value])) for key, group in frame.groupby(by, sort=False)]
+    return pd.DataFrame(rows, columns=[*by, value, "low", "high"])
+
+
+def paired_t(differences: ArrayLike) -> NDArray[np.float64]:
+    """The two-sided p of Student's paired test, over the first axis; 1 where there is nothing to test."""
+    mean, error, freedom = _moments(differences)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.nan_to_num(2 * stats.t.sf(np.abs(mean) / error, freedom), nan=1)
+
+
+def _moments(samples: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.int64]]:
+    """The mean, its standard error and the degrees of freedom."""
+    values = np.asarray(samples, np.float64)
+    present = np.isfinite(values)
+    count = present.sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = values.sum(axis=0, where=present) / count
+        variance = ((values - mean) ** 2).sum(axis=0, where=present) / (count - 1)
+        return mean, np.sqrt(variance / count), count - 1
 
 
 def wilcoxon(differences: ArrayLike) -> float:

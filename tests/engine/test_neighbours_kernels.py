@@ -17,6 +17,7 @@ from ratings.engine.neighbours import (
     Population,
     distributions,
     find_neighbours,
+    knn_leave_one_out,
     knn_predictions,
     recommend,
 )
@@ -157,3 +158,13 @@ def test_knn_follows_the_formula(case, settings):
     weights = found.similarities[:, None] * case.trust[found.rows]
     offsets = (weights * (case.stars - case.means[:, None])[found.rows]).sum(0) / np.maximum(weights.sum(0), 1e-12)
     assert knn_predictions(case.population, found, case.own[1]) == pytest.approx(case.own_mean + offsets, abs=1e-5)
+
+
+@given(cases, choices)
+def test_leaving_each_rating_out_is_asking_again_without_it(case, settings):
+    settings, again = replace(settings, k=PEOPLE), []
+    for position, column in enumerate(case.own[0]):
+        columns, levels = (np.delete(each, position) for each in case.own)
+        found = find_neighbours(case.population, columns, levels, settings)
+        again.append(knn_predictions(case.population, found, levels)[column])
+    assert knn_leave_one_out(case.population, *case.own, settings) == pytest.approx(again, abs=1e-3)

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ratings.engine.neighbours.index import Neighbours
+from ratings.engine.neighbours.left_out import witnesses
 from ratings.engine.neighbours.population import Population, frozen
+from ratings.engine.neighbours.settings import NeighbourSettings
 from ratings.engine.neighbours.votes import weighted_offsets
 from ratings.engine.scale import Query, Scale
 
@@ -23,6 +25,20 @@ def knn_predictions(
     sums = weighted_offsets(population.by_person, rows, weights, values, population.means, population.n_films)
     offsets, total = sums if wanted is None else sums[:, wanted]
     return mean + offsets / np.where(total > 0, total, 1)
+
+
+def knn_leave_one_out(
+    population: Population, columns: NDArray[np.int32], levels: NDArray[np.uint8], settings: NeighbourSettings
+) -> NDArray[np.float64]:
+    """The prediction for each rated film from the person's other ratings, by all neighbours whatever `settings.k`."""
+    own, ratings = population.scale.values[levels], population.by_film
+    if len(own) < 2:
+        return np.full(len(own), population.overall @ population.scale.values)
+    asked, entries, weights, _ = witnesses(population, columns, levels, np.arange(len(own)), settings)
+    if len(ratings.trust):
+        weights = weights * ratings.trust[entries]
+    offsets, total = (np.bincount(asked, each, len(own)) for each in (weights * ratings.offsets[entries], weights))
+    return (own.sum() - own) / (len(own) - 1) + offsets / np.where(total > 0, total, 1)
 
 
 def knn_order(predictions: NDArray[np.float64], query: Query, scale: Scale) -> NDArray[np.float64]:
