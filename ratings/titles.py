@@ -1,19 +1,21 @@
-"""MovieLens writes "Postman, The (Postino, Il) (1994)". People read "The Postman"."""
+"""How films are named. MovieLens writes "Postman, The (Postino, Il) (1994)", and people read "The Postman"."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _ARTICLES = "The|An?|L[aeo]|L[aeo]s|L'|El|Il|Gli|De[rnt]?|Die|Das|Het|Eine?|En|Ett|Un[ae]?"
 # Words that are articles in one language and plain words in English ("Withnail, I") count only in a second title.
-_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES})(:.*)?")
-_ANY_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES}|I|Os?|As)(:.*)?")
+_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES})(:.*)?", re.IGNORECASE)
+_ANY_ARTICLE_LAST = re.compile(rf"(.+?), ({_ARTICLES}|I|Os?|As)(:.*)?", re.IGNORECASE)
 _YEAR = re.compile(r"\s*\((1[89]\d\d|2[01]\d\d)(?:\s*[-–]\s*\d{0,4})?\)\)?(?=(?:\s*\([^()]*\))*$)")
-_LAST_BRACKET = re.compile(r"(.*\S)\s+\(((?:[^()]|\([^()]*\))+)\)")
+_LAST_BRACKET = re.compile(r"(.*[^\s:,])(?<!\bor) \(((?:[^()]|\([^()]*\))+)\)", re.IGNORECASE)
 _ALSO_KNOWN_AS = re.compile(r"^(?:a\.k\.a\.?|aka\b)\s*", re.IGNORECASE)
 _LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "&": " and "}
 )
+_GENRE_NAMES = {"(no genres listed)": "", "unknown": "", "children's": "Children", "imax": "IMAX"}
 
 
 class Title(NamedTuple):
@@ -63,3 +65,14 @@ def stand_in_title(source_id: str) -> str:
 
 def is_stand_in(title: str, year: int | None) -> bool:
     return year is None and re.fullmatch(r"Film (tt)?\d+", title) is not None
+
+
+def tidy_genres(written: Iterable[str]) -> tuple[str, ...]:
+    """Each once, spelled as the newer MovieLens sets spell it."""
+    names = (name.strip() for name in written)
+    cased = (name.title() if name.islower() or name.isupper() else name for name in names)
+    return tuple(filter(None, dict.fromkeys(_GENRE_NAMES.get(name.lower(), name) for name in cased)))
+
+
+def imdb_text(number: int) -> str:
+    return f"tt{number:07}"

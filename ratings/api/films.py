@@ -14,6 +14,7 @@ from ratings.api.errors import refusals
 from ratings.api.permissions import OpenSiteOrMember
 from ratings.catalogue.filters import filter_films, offered_films
 from ratings.models import Film
+from ratings.titles import imdb_text
 
 
 class FilmSerializer(serializers.Serializer):
@@ -24,7 +25,7 @@ class FilmSerializer(serializers.Serializer):
     imdb_id = serializers.SerializerMethodField(help_text="Such as tt0133093.")
 
     def get_imdb_id(self, film: Film) -> str | None:
-        return f"tt{film.imdb_id:07}" if film.imdb_id else None
+        return imdb_text(film.imdb_id) if film.imdb_id else None
 
 
 class FilmFilters(serializers.Serializer):

@@ -11,7 +11,7 @@ from ratings.datasets.ratings_table import FILM_ID_HEADINGS, IMDB_HEADINGS, plai
 from ratings.datasets.shape import Columns, heading_key
 from ratings.datasets.tables import Table, read_table
 from ratings.datasets.text import File
-from ratings.titles import parse_title, stand_in_title
+from ratings.titles import parse_title, stand_in_title, tidy_genres
 
 MOST_FILMS = 1_000_000
 LONGEST_TITLE = 500
@@ -19,7 +19,6 @@ _IDS = {"film": (*FILM_ID_HEADINGS, "id", "film", "movie"), "imdb": IMDB_HEADING
 _FACTS = {"title": ("title", "name", "filmtitle", "movietitle"), "year": ("year",), "genres": ("genres", "genre")}
 _FILMS = Columns(_IDS | _FACTS, ("film", "title"), ("film", "title", "genres"), numeric="film")
 _LINKS = Columns(_IDS, ("film", "imdb"), ("film", "imdb", "tmdb"), numeric="film")
-_GENRE_NAMES = {"(no genres listed)": "", "unknown": "", "children's": "Children", "imax": "IMAX"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +38,11 @@ class FilmRecord:
     def written(cls, source_id: str, title: str, genres: str = "", year: int | None = None) -> "FilmRecord":
         """From a title and genres in MovieLens's form."""
         parsed = parse_title(title)
-        names = (name.strip() for name in re.split(r"[|,;]", genres))
-        tidy = (
-            _GENRE_NAMES.get(name.lower(), name.title() if name.islower() or name.isupper() else name) for name in names
-        )
         return cls(
             source_id,
             parsed.title or stand_in_title(source_id),
             year or parsed.year,
-            tuple(filter(None, dict.fromkeys(tidy))),
+            tidy_genres(re.split(r"[|,;]", genres)),
             parsed.other_titles,
         )
 
@@ -72,7 +67,7 @@ def read_films(file: File) -> list[FilmRecord]:
     if len(table.cells) > MOST_FILMS:
         raise DatasetError(f"{file.name} has more than {MOST_FILMS:,} films, which is the limit.")
     cells = table.cells
-    table.refuse("title", cells.title.str.len() > LONGEST_TITLE, f"is over {LONGEST_TITLE} characters long")
+    table.refuse("title", ~cells.title.str.len().between(1, LONGEST_TITLE), f"is over {LONGEST_TITLE} characters long")
     years = _whole_numbers(table, "year", r"(1[89]\d\d|2[01]\d\d)", "is not a year")
     genres = cells.get("genres", [""] * len(cells))
     films = list(map(FilmRecord.written, source_ids(table), cells.title, genres, years))

@@ -15,6 +15,7 @@ from ratings.datasets.ratings_table import IMDB_HEADINGS, RatingRows, read_ratin
 from ratings.datasets.scales import SCALES, SourceScale, likeliest_scale
 from ratings.datasets.text import File
 from ratings.progress import Progress
+from ratings.titles import title_key
 
 # The part that each file plays.
 ROLES = {
@@ -51,7 +52,7 @@ def read_files(
         nobody = pd.Categorical([], pd.Index([], dtype=str))
         rows = RatingRows(name, "", pd.DataFrame({"user": nobody, "film": nobody, "rating": np.empty(0)}))
     if films is None:
-        films = _films_named_in(rows, ids)
+        films, repeats = _folded(_films_named_in(rows, ids))
     if not films:
         raise DatasetError(f"{name} has no films and no ratings.")
     return assemble(name, films, rows, scale, repeats)
@@ -108,3 +109,13 @@ def _films_named_in(rows: RatingRows, ids: str | None) -> list[FilmRecord]:
         else:
             films.append(FilmRecord.written(name, "" if only_numbers else name))
     return films
+
+
+def _folded(films: Sequence[FilmRecord]) -> tuple[list[FilmRecord], dict[str, str]]:
+    """One film for all the spellings of a title, and the id that each spelling stands for."""
+    first: dict[object, FilmRecord] = {}
+    ids = {
+        film.source_id: first.setdefault((title_key(film.title), film.year, film.other_titles), film).source_id
+        for film in films
+    }
+    return list(first.values()), ids

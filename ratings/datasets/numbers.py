@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _DECIMAL_COMMA = r"[-+]?(?:\d*|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?|[-+]?\d{1,3}(?:\.\d{3}){2,}"
 _COMMA_GROUPS = r"[-+]?\d{1,3}(?:,\d{3})+(?:\.\d*)?"
+# Spreadsheets count days from 1900.
+_SPREADSHEET_1970 = 25_569
 
 
 def parse_numbers(texts: "pd.Series[str]", comma_is_decimal: bool) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -18,7 +20,9 @@ def parse_numbers(texts: "pd.Series[str]", comma_is_decimal: bool) -> tuple[NDAr
     unclear = np.zeros(len(texts), np.bool_)
     values = pd.to_numeric(texts, errors="coerce")
     if values[texts != ""].isna().any():
-        texts = texts.str.replace("−", "-").str.replace(r"(?<=\d)[\s'’](?=\d{3}\b)", "", regex=True)
+        texts = (
+            texts.str.normalize("NFKC").str.replace("−", "-").str.replace(r"(?<=\d)[\s'’](?=\d{3}\b)", "", regex=True)
+        )
         either = texts.str.fullmatch(_EITHER)
         commas = texts.str.fullmatch(_DECIMAL_COMMA) & ~either
         points = texts.str.contains(r"\.|,.*,") & ~either & ~commas
@@ -34,9 +38,13 @@ def parse_numbers(texts: "pd.Series[str]", comma_is_decimal: bool) -> tuple[NDAr
 def parse_times(cells: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Seconds since 1970, NaN where empty or unreadable, and which dates leave day and month in doubt."""
     seconds = pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, copy=True)
+    if (written := np.isnan(seconds) & (cells != "").to_numpy()).any():
+        seconds[written] = parse_numbers(cells[written].astype(str), comma_is_decimal=False)[0]
     seconds[seconds > 1e11] /= 1000
+    days = (seconds > _SPREADSHEET_1970) & (seconds < 3 * _SPREADSHEET_1970)
+    seconds[days] = (seconds[days] - _SPREADSHEET_1970) * 86_400
     unclear = np.zeros(len(cells), np.bool_)
-    written = np.isnan(seconds) & (cells != "").to_numpy()
+    written &= np.isnan(seconds)
     if written.any():
         texts = cells[written].astype(str)
         parts = texts.str.extract(r"^(\d\d?)[-/](\d\d?)[-/]").astype(float)

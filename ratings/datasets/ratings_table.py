@@ -76,7 +76,7 @@ def read_rating_rows(
 
 def plain_ids(texts: "pd.Series[str]") -> "pd.Series[str]":
     """Spreadsheets drop an id's leading zeros and add decimals, so neither tells two ids apart."""
-    return texts.str.replace(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", regex=True)
+    return texts.str.normalize("NFC").str.replace(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", regex=True)
 
 
 def _codes(table: Table, column: str, known: dict[str, int]) -> NDArray[np.int32]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ratings.datasets.errors import DatasetError
 
@@ -100,6 +101,9 @@ def _any_shape(file: str, splits: Mapping[str, list[list[str]]]) -> Shape:
     separator, usual = _likeliest_separator(splits)
     rows = splits[separator]
     above = next((n for n, cells in enumerate(rows) if sum(map(bool, cells)) >= max(min(usual, 2), usual / 2)), 0)
+    # A row of group names may stand over the names of the columns.
+    wordy = takewhile(lambda n: not any(map(_NUMBER.fullmatch, rows[n])), range(above, min(above + 3, len(rows))))
+    above = max(wordy, key=lambda n: sum(map(bool, rows[n])), default=above)
     cells = rows[above]
     below = [row for row in rows[above + 1 :] if row]
     over_numbers = [
@@ -108,8 +112,8 @@ def _any_shape(file: str, splits: Mapping[str, list[list[str]]]) -> Shape:
         if cell and any(place < len(row) and _NUMBER.fullmatch(row[place]) for row in below)
     ]
     words = sum(not _NUMBER.fullmatch(cell) for cell in over_numbers)
-    width = max(usual, len(cells))
     if 2 * words < len(over_numbers):
+        width = max(usual, len(cells))
         return Shape(separator, above, width, {str(place + 1): place for place in range(width)})
 
     names = [cell or str(place + 1) for place, cell in enumerate(cells)]

@@ -21,6 +21,7 @@ from ratings.datasets.shape import Columns, Shape, find_shape
 from ratings.datasets.text import File, text_blocks
 
 _UNIT_SEPARATOR = "\x1f"
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ class Table:
 def read_table(file: File | str, columns: Columns | None = None, shape: Shape | None = None) -> Table:
     """The wanted columns under their own names; or, with none named, all under their headings or "1", "2", ..."""
     parts = list(table_parts(Path(file) if isinstance(file, str) else file, columns, shape))
-    return Table(parts[0].file, parts[0].shape, pd.concat([part.cells.astype(str) for part in parts]))
+    table = Table(parts[0].file, parts[0].shape, pd.concat([part.cells.astype(str) for part in parts]))
+    if len(table.cells) > 1 and _TOTAL.fullmatch(table.cells.iloc[-1].iloc[0]):
+        raise DatasetError.at(table.file, table.cells.index[-1], "this is a row of totals. Remove it.")
+    return table
 
 
 def table_parts(

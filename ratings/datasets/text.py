@@ -29,7 +29,7 @@ def text_blocks(file: File) -> Iterator[tuple[int, str]]:
             while block := text.read(BLOCK):
                 block += _rest_of_row(text, in_quotes=block.count('"') % 2 == 1)
                 if "\0" in block:
-                    cause = "this is not UTF-8 text. Save it as CSV in UTF-8."
+                    cause = "there is a NUL byte, so this is not plain text. Save it as CSV in UTF-8."
                     raise DatasetError.at(file.name, line + block.count("\n", 0, block.index("\0")), cause)
                 if len(block) - block.rfind("\n") > LONGEST_LINE:
                     raise DatasetError.at(file.name, line + block.count("\n"), "the line is over a megabyte long.")

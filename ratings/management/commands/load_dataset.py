@@ -42,7 +42,8 @@ def _report(dataset: Dataset, loaded: Loaded) -> Iterator[str]:
     if loaded.covered_by:
         yield f"Its ratings were left out, since the larger {loaded.covered_by} holds the same people (see --alone)."
     elif dataset.people:
-        yield f"{len(dataset.values):,} ratings by {len(dataset.people):,} people, read as {dataset.source_scale.words}."
+        scale = dataset.source_scale.words
+        yield f"{len(dataset.values):,} ratings by {len(dataset.people):,} people, read as {scale}."
     if loaded.replaced:
         yield f"It replaces {', '.join(loaded.replaced)}."
     if loaded.untitled_films:

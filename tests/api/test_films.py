@@ -1,0 +1,73 @@
+import pytest
+
+from ratings.models import Film
+
+pytestmark = pytest.mark.django_db
+FILMS = "/api/v1/films/"
+
+
+@pytest.fixture
+def films():
+    made = [
+        Film(title="The Matrix", year=1999, genres=["Action", "Sci-Fi"], imdb_id=133093),
+        Film(title="Amélie", year=2001, genres=["Comédie"], other_titles=["Le Fabuleux destin"]),
+        Film(title="100% Wolf", genres=["Musical"]),
+        Film(title="Hidden Matrix", year=1999, hidden=True),
+    ]
+    Film.objects.bulk_create(made)
+    return [*made, Film.objects.create(title="Matrix", merged_into=made[0])]
+
+
+@pytest.mark.parametrize(
+    ("query", "titles"),
+    [
+        ("", ["The Matrix", "Amélie", "100% Wolf"]),
+        ("search=&genre=&year_min=&year_max=", ["The Matrix", "Amélie", "100% Wolf"]),
+        ("search=matrix,+THE+(1999)", ["The Matrix"]),
+        ("search=AMELIE", ["Amélie"]),
+        ("search=destin+fabuleux", ["Amélie"]),
+        ("search=%25", ["100% Wolf"]),
+        ("genre=sci-fi", ["The Matrix"]),
+        ("genre=COMÉDIE", ["Amélie"]),
+        ("genre=Music", []),
+        ("year_min=2000", ["Amélie"]),
+        ("year_min=1999&year_max=1999", ["The Matrix"]),
+    ],
+)
+def test_filters(client, films, query, titles):
+    assert [film["title"] for film in client.get(f"{FILMS}?{query}").json()["results"]] == titles
+
+
+def test_pages_cover_everything_in_two_queries(client, django_assert_num_queries):
+    Film.objects.bulk_create(Film(title=f"Picture {number}") for number in range(120))
+    address, ids = FILMS, []
+    while address:
+        with django_assert_num_queries(2):
+            page = client.get(address).json()
+        address, ids = page["next"], ids + [film["id"] for film in page["results"]]
+    assert len(ids) == page["count"] == 120 and ids == sorted(set(ids))
+    assert client.get(f"{FILMS}?page=4").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "query", ["year_min=soon", f"year_max={10**30}", "search=a%00b", "genre=%00", "page=0", "page_size=501"]
+)
+def test_errors_name_the_field(client, query):
+    response = client.get(f"{FILMS}?{query}")
+    assert (response.status_code, list(response.json())) == (400, [query.split("=")[0]])
+
+
+def test_one_film_by_its_id_or_an_alias(client, films):
+    matrix = {"id": films[0].pk, "title": "The Matrix", "year": 1999, "genres": ["Action", "Sci-Fi"]}
+    for film in films[0], films[4]:
+        assert client.get(f"{FILMS}{film.pk}/").json() == {**matrix, "imdb_id": "tt0133093"}
+    assert client.get(f"{FILMS}{films[3].pk}/").json()["imdb_id"] is None
+    assert client.get(f"{FILMS}{10**30}/").status_code == 404
+
+
+def test_a_closed_site_shows_films_to_members_only(client, films, settings, django_user_model):
+    settings.SIGN_UP = "closed"
+    addresses = FILMS, f"{FILMS}{films[0].pk}/"
+    assert [client.get(address).status_code for address in addresses] == [401, 401]
+    client.force_login(django_user_model.objects.create_user("ann"), "django.contrib.auth.backends.ModelBackend")
+    assert [client.get(address).status_code for address in addresses] == [200, 200]
