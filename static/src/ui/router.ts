@@ -9,7 +9,7 @@ export interface Route {
 
 function currentRoute(): Route {
   const [path, ...query] = location.hash.slice(1).split("?");
-  return { path: path.replace(/\/+$/, "") || "/", params: new URLSearchParams(query.join("?")) };
+  return { path: `/${path.split("/").filter(Boolean).join("/")}`, params: new URLSearchParams(query.join("?")) };
 }
 
 export const route = signal(currentRoute());

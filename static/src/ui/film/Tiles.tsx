@@ -13,7 +13,7 @@ import { useEntry } from "./useEntry";
 function Tile({ item, chance }: { item: Listed; chance?: number }): JSX.Element {
   const { rating } = useEntry(item.key);
   return (
-    <li class="tile">
+    <li class="tile" data-film={item.key}>
       <CoverLink item={item} />
       <Heading item={item} genres={2} />
       <StarRating item={item} />

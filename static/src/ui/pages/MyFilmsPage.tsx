@@ -53,7 +53,7 @@ const ORDERS: Record<keyof typeof ORDER_NAMES, Order<Shelved>> = {
 function Row({ item }: { item: Shelved }): JSX.Element {
   const { date, note, neverPublish } = useEntry(item.key);
   return (
-    <li class="shelved">
+    <li class="shelved" data-film={item.key}>
       <CoverLink item={item} />
       <Heading item={item} genres={2} />
       <p class="shelved-diary">
