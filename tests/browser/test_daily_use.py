@@ -1,0 +1,211 @@
+"""Rating, searching, the diary, the watchlist and the back button."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.account_steps import press
+from tests.browser.film_steps import (
+    drop_history,
+    films_shown,
+    go,
+    heading,
+    open_film,
+    save_history,
+    settled,
+    tab_to,
+    titles,
+)
+from tests.browser.vault_steps import stars
+from tests.support.pages import PHONE, scrolls_sideways
+
+
+def expect_stars(slider, value):
+    expect(slider).to_have_attribute("aria-valuenow", f"{value:g}")
+
+
+def point_at(slider, value):
+    box = slider.bounding_box()
+    return {"x": box["width"] * (value - 0.25) / 5, "y": box["height"] / 2}
+
+
+def test_every_half_star_by_mouse_and_deleting_with_undo(page):
+    open_film(page, "Fargo")
+    slider = stars(page, "Fargo")
+    for halves in range(1, 11):
+        slider.click(position=point_at(slider, halves / 2))
+        expect_stars(slider, halves / 2)
+    press(page, "Delete your rating of Fargo")
+    expect_stars(slider, 0)
+    expect(slider).to_be_focused()
+    press(page, "Undo")
+    expect_stars(slider, 5)
+
+
+def test_a_phone_rates_by_touch_and_a_scroll_across_the_stars_rates_nothing(device):
+    page = device(viewport=PHONE, has_touch=True, is_mobile=True)
+    page.goto("/")
+    first, second = page.get_by_role("slider").nth(0), page.get_by_role("slider").nth(1)
+    first.tap(position=point_at(first, 3.5))
+    expect_stars(first, 3.5)
+
+    box, scrolled = second.bounding_box(), page.evaluate("scrollY")
+    finger = page.context.new_cdp_session(page)
+    for kind, rise in [("touchStart", 0), ("touchMove", 40), ("touchMove", 120)]:
+        point = {"x": box["x"] + 60, "y": box["y"] + 20 - rise}
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert page.evaluate("scrollY") > scrolled
+    expect_stars(second, 0)
+
+    page.get_by_role("link", name="See my picks").tap()
+    page.get_by_role("button", name="Tune and filter").tap()
+    page.get_by_label("Genre").select_option("Western")
+    expect(page.locator(".film-facts").first).to_contain_text("Western")
+    assert not scrolls_sideways(page)
+
+
+def test_from_first_visit_to_a_chosen_film_by_keyboard_alone(page):
+    keys = page.keyboard
+    page.goto("/")
+    tab_to(page, slider := page.get_by_role("slider").first)
+    for key, value in [("ArrowRight", 0.5), ("4", 4), ("ArrowUp", 4.5), ("Delete", 0), ("End", 5), ("ArrowLeft", 4.5)]:
+        keys.press(key)
+        expect_stars(slider, value)
+    keys.press("Shift+Tab")
+    keys.press("Shift+Tab")
+    expect(page.get_by_role("link", name="See my picks")).to_be_focused()
+    keys.press("Enter")
+
+    expect(page.get_by_role("main")).to_be_focused()
+    tab_to(page, page.get_by_role("radio", name="Excellent"))
+    keys.press("ArrowRight")
+    expect(page.locator(".bar").first).to_have_attribute("data-query", "very_good")
+    card = page.locator(".pick").nth(1)
+    tab_to(page, card.get_by_role("button", name="Watchlist"))
+    keys.press("Space")
+    tab_to(page, card.locator("summary"))
+    keys.press("Enter")
+    expect(card.locator(".histogram li")).to_have_count(10)
+    chosen = card.get_by_role("heading").inner_text()
+
+    page.reload()
+    tab_to(page, page.get_by_role("link", name="Watchlist"))
+    keys.press("Enter")
+    expect(titles(page)).to_have_text([chosen])
+    tab_to(page, titles(page).get_by_role("link"))
+    keys.press("Enter")
+    tab_to(page, page.get_by_label("Private note"))
+    keys.type("Friday, with Sam")
+    expect(heading(page)).to_have_text(chosen)
+    expect(page.get_by_label("Private note")).to_have_value("Friday, with Sam")
+
+
+def test_the_back_button_steps_through_filters_and_returns_to_the_same_place(page):
+    page.goto("/#/browse")
+    everything = films_shown(page)
+    page.get_by_role("searchbox").press_sequentially("love", delay=200)
+    page.wait_for_url("**q=love")
+    page.get_by_label("Genre").select_option("Comedy")
+    page.get_by_label("From year").fill("1990")
+    page.wait_for_url("**/#/browse?q=love&genre=Comedy&from=1990")
+    press(page, "Show more")
+    expect(titles(page)).to_have_count(60)
+
+    link = titles(page).nth(45).get_by_role("link")
+    link.scroll_into_view_if_needed()
+    title = link.inner_text()
+    link.click()
+    expect(heading(page)).to_have_text(title)
+    assert page.evaluate("scrollY") == 0
+
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_label("From year")).to_have_value("")
+    expect(page.get_by_label("Genre")).to_have_value("Comedy")
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    assert films_shown(page) == everything
+
+
+def test_the_diary_is_kept_and_found_again_as_plain_text(page):
+    note = "<b>Rewatch</b> with Zoë & co"
+    open_film(page, "Fargo")
+    stars(page, "Fargo").press("4")
+    page.get_by_label("Watched on").fill("2024-03-09")
+    page.get_by_label("Private note").fill(note)
+    page.get_by_label("Watched on").fill("2999-01-01")
+    page.get_by_label("Never publish").check()
+    expect(page.get_by_role("alert")).to_contain_text("not in the future")
+
+    page.goto("/#/my-films?q=zoe")
+    page.reload()
+    expect(page.locator(".shelved-diary > *")).to_have_text(["9 Mar 2024", "Never publish", note])
+
+
+def test_a_film_that_the_catalogue_lacks_can_be_added_rated_and_removed(page):
+    title = "Zyzzyx 100% / Qué?"
+    page.goto("/#/browse")
+    page.get_by_role("searchbox").fill(title)
+    expect(page.get_by_role("heading", name="No film matches")).to_be_visible()
+    page.get_by_role("link", name="Add it yourself").click()
+    page.get_by_label("Year").fill("20")
+    press(page, "Add the film")
+    expect(page.get_by_role("alert")).to_contain_text("Give a year")
+    page.get_by_label("Year").fill("2021")
+    press(page, "Add the film")
+    stars(page, title).press("3")
+    expect(page.get_by_role("link", name="IMDb")).to_have_attribute("href", re.compile(r"/find/.*Zyzzyx%20100%25"))
+
+    press(page, "Remove from my films")
+    expect(page.get_by_role("heading", name="Your film life starts here")).to_be_visible()
+    press(page, "Undo")
+    expect_stars(stars(page, title), 3)
+
+    page.goto("/#/add?title=the matrix (1999)")
+    press(page, "Add the film")
+    expect(heading(page)).to_have_text("The Matrix")
+
+
+def test_the_watchlist_is_ranked_by_any_query(page):
+    for title in ["Batman & Robin", "The Godfather"]:
+        open_film(page, title)
+        press(page, "Watchlist")
+    go(page, "Watchlist")
+    expect(titles(page)).to_have_text(["The Godfather", "Batman & Robin"])
+    page.get_by_role("radio", name="Terrible").check()
+    expect(titles(page)).to_have_text(["Batman & Robin", "The Godfather"])
+
+    stars(page, "Batman & Robin").press("1")
+    expect(page.locator(".stamp")).to_have_text("Rated")
+    page.get_by_role("radio", name="Good", exact=True).check()
+    expect(titles(page)).to_have_text(["The Godfather"])
+
+
+def test_an_imported_history_can_be_sorted_filtered_and_pictured(page):
+    drop_history(page)
+    save_history(page)
+    page.goto("/#/my-films?sort=watched&to=1999&show=rated")
+    expect(titles(page)).to_contain_text(["Fargo", "Alien", "Blade Runner", "Pretty Woman"])
+    page.get_by_label("Order").select_option("Lowest rated")
+    stars(page, "Pretty Woman").press("5")
+    expect_stars(page.get_by_role("slider").first, 5)
+    press(page, "Undo")
+    page.get_by_role("searchbox").fill("runer blade")
+    expect(titles(page)).to_have_text(["Blade Runner"])
+
+    page.get_by_role("link", name="My taste").click()
+    expect(page.locator(".disagreements").last.get_by_role("heading").first).to_have_text("Pretty Woman")
+    page.get_by_role("link", name="1970s").click()
+    expect(titles(page)).to_have_text(["Alien", "The Godfather"])
+
+
+def test_a_mangled_address_gets_defaults_or_a_way_back(page):
+    page.goto("/#/for-you?query=constructor&method=__proto__&adventure=x&pages=-3&from=soon")
+    settled(page)
+    expect(page.get_by_role("radio", name="Excellent")).to_be_checked()
+    for path in ["/film/%E0%A4%A", "/film/999999999", "constructor", "/nowhere"]:
+        page.goto(f"/#{path}")
+        expect(heading(page)).to_contain_text("There is no such")

@@ -1,0 +1,127 @@
+"""Recommendations: their numbers, and how the list behaves as a member rates."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.account_steps import new_name
+from tests.browser.film_steps import films_shown, go, heading, open_film, settled, titles
+from tests.browser.publishing_steps import new_member, publish, rate_starters
+from tests.browser.vault_steps import stars
+
+QUERIES = ["excellent", "very_good", "good", "bad", "terrible", "extreme"]
+READ_CARDS = """cards => cards.map(card => [Number(card.dataset.film), [...card.querySelectorAll(".bar")].map(
+    bar => [bar.dataset.query, bar.querySelector(".bar-chance").textContent])])"""
+
+
+def share(percentage):
+    return int(percentage.strip("<>%")) / 100
+
+
+def assert_cards_match(page, api, method, query):
+    """The page's films, bars and first histogram against the Python engine's, to the rounding of a percentage."""
+    settled(page)
+    cards = page.locator(".pick").evaluate_all(READ_CARDS)
+    answer = api.get("recommendations/", params={"method": method, "query": query, "limit": 40}).json()["results"]
+    engine = {result["film"]["id"]: result for result in answer}
+    assert len(cards) == 21
+    assert {film for film, _ in cards} <= set(list(engine)[:23])
+    for film, bars in cards:
+        assert bars[0][0] == query
+        assert {name for name, _ in bars} == {query, "excellent", "good", "bad", "extreme"}
+        for name, shown in bars:
+            assert share(shown) == pytest.approx(engine[film]["probabilities"][name], abs=0.0101)
+    levels = [share(text) for text in page.locator(".lead-levels .histogram-value").all_text_contents()]
+    assert levels == pytest.approx(engine[cards[0][0]]["distribution"], abs=0.0101)
+
+
+def test_the_bars_are_the_engines_numbers_for_every_query(page, site):
+    ratings = rate_starters(page, [5, 4, 1, 3.5, 2, 4.5, 3, 0.5])
+    api = site.api(site.manage("issue_token", new_name()))
+    rows = [{"film": film, "rating": rating} for film, rating in ratings.items()]
+    api.put("profile/", json={"policy": {"name": "none"}, "ratings": rows}).raise_for_status()
+
+    page.get_by_role("link", name="See my picks").click()
+    for query in QUERIES:
+        page.get_by_role("radio", name=query.replace("_", " ").capitalize(), exact=True).check()
+        expect(page.locator(".bar").first).to_have_attribute("data-query", query)
+        assert_cards_match(page, api, "taste", query)
+
+
+def test_without_a_profile_the_neighbours_answer_is_everyones(page, site):
+    page.goto("/#/for-you")
+    page.get_by_role("radio", name="Neighbours").check()
+    expect(page.get_by_text("this shows everyone’s ratings")).to_be_visible()
+    assert_cards_match(page, site.api(), "neighbours", "excellent")
+
+
+def test_the_neighbours_answer_leaves_out_true_ratings_and_keeps_decoys(page, site):
+    _, ratings = new_member(page)
+    decoy = min(publish(page, "camouflage").keys() - ratings.keys())
+    page.goto("/#/for-you?method=neighbours")
+    expect(page.locator(".pick summary").nth(1)).to_contain_text("neighbours")
+    assert not ratings.keys() & set(films_shown(page))
+
+    film = site.api().get(f"films/{decoy}/").json()
+    page.goto(f"/#/for-you?method=neighbours&from={film['year']}&to={film['year']}&pages=20")
+    expect(page.locator(f"[data-film='{decoy}']")).to_be_visible()
+
+
+def test_a_visitors_ranking_follows_their_ratings_with_the_network_off(page):
+    page.goto("/#/for-you")
+    before = films_shown(page)
+    page.context.set_offline(True)
+
+    for title in ["Toy Story", "Aladdin", "The Lion King", "Cinderella", "Mary Poppins"]:
+        open_film(page, title)
+        stars(page, title).press("5")
+    go(page, "For you")
+
+    assert films_shown(page) != before
+    expect(titles(page).filter(has_text="Beauty and the Beast")).to_have_count(1)
+    expect(titles(page).filter(has_text="The Lion King")).to_have_count(0)
+    card = page.locator(".pick", has=page.get_by_role("heading", name="Beauty and the Beast"))
+    expect(card.locator(".because")).to_contain_text("Because you rated")
+    expect(page.get_by_text("Offline. You can still")).to_be_visible()
+
+
+def test_a_rated_card_stays_under_the_pointer_while_the_others_move(page):
+    page.goto("/#/for-you")
+    before = films_shown(page)
+    slider = page.locator(".pick .stars").nth(5)
+    slider.scroll_into_view_if_needed()
+    place = slider.bounding_box()
+
+    slider.click(position={"x": 5, "y": 20})
+    expect(page.get_by_text("from your 1 rating")).to_be_visible()
+    after = films_shown(page)
+    assert after != before
+    assert after[5] == before[5]
+    assert slider.bounding_box() == pytest.approx(place, abs=1)
+    expect(slider).to_be_focused()
+    expect(page.locator(".stamp")).to_have_text("Rated")
+
+    page.keyboard.press("Control+z")
+    expect(page.locator(".stamp")).to_have_count(0)
+    assert films_shown(page) == before
+
+
+def test_seen_and_unwanted_films_are_gone_on_the_next_visit(page):
+    page.goto("/#/for-you")
+    first, second, *_ = films_shown(page)
+    page.locator(f"[data-film='{first}']").get_by_role("button", name="Seen").click()
+    page.locator(f"[data-film='{second}']").get_by_role("button", name="Not interested").click()
+    go(page, "Browse")
+    expect(heading(page)).to_have_text("Browse")
+    go(page, "For you")
+    expect(heading(page)).to_contain_text("love")
+    assert not {first, second} & set(films_shown(page))
+
+
+def test_the_adventurous_end_ranks_by_the_chance_alone(page):
+    page.goto("/#/for-you")
+    familiar = films_shown(page)
+    page.get_by_role("slider", name="Familiar").press("End")
+    page.wait_for_url("**adventure=100")
+    assert len(set(films_shown(page)) & set(familiar)) < 15
+    chances = [share(bars[0][1]) for _, bars in page.locator(".pick").evaluate_all(READ_CARDS)]
+    assert chances == sorted(chances, reverse=True)

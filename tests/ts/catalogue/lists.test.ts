@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { passes, readFilters } from "../../../static/src/catalogue/filters";
+import { listed, lookUp, outsideLinks, shelve } from "../../../static/src/catalogue/listed";
+import { BY_FACTS, chart, sortedBy } from "../../../static/src/catalogue/orders";
+import { portray } from "../../../static/src/catalogue/portrait";
+import { chooseStarters } from "../../../static/src/catalogue/starters";
+import { catalogueOf } from "./films";
+
+const catalogue = catalogueOf([
+  { title: "The Matrix", year: 1999, genres: ["Action", "Sci-Fi"], raters: 200, imdbId: 133093, tmdbId: 603 },
+  { title: "Alien", year: 1979, genres: ["Horror", "Sci-Fi"], raters: 100 },
+  { title: "Émile & Co", year: null, genres: ["Drama"], raters: 3 },
+  { title: "Zodiac", year: 2007, genres: ["Drama"], raters: 300, hidden: true },
+]);
+const titles = (films) => films.map((film) => film.title);
+
+test.each([
+  ["", ["The Matrix", "Alien", "Émile & Co", "Zodiac"]],
+  ["genre=Sci-Fi&to=1979", ["Alien"]],
+  ["from=1999", ["The Matrix", "Zodiac"]],
+  ["from=2000&to=1970", ["The Matrix", "Alien"]],
+  ["genre=Drama&from=soon", ["Émile & Co", "Zodiac"]],
+])("the filters %j", (address, wanted) => {
+  const filters = readFilters(new URLSearchParams(address));
+  expect(titles(catalogue.films.filter((film) => passes(film, filters)))).toEqual(wanted);
+});
+
+test.each([
+  ["title", ["Alien", "Émile & Co", "The Matrix", "Zodiac"]],
+  ["newest", ["Zodiac", "The Matrix", "Alien", "Émile & Co"]],
+  ["oldest", ["Alien", "The Matrix", "Zodiac", "Émile & Co"]],
+])("the order by %s", (order, wanted) => {
+  expect(titles(sortedBy(catalogue.films, BY_FACTS[order]))).toEqual(wanted);
+});
+
+test("a hidden film is never offered, but is still named among a member's own", () => {
+  expect(titles(chart(catalogue))).toEqual(["The Matrix", "Alien", "Émile & Co"]);
+  expect(titles(shelve(new Map([["4", { rating: 3 }]]), catalogue))).toEqual(["Zodiac"]);
+});
+
+test("a rating of a film that this catalogue does not know is still listed", () => {
+  expect(lookUp("77", catalogue, { rating: 4 })).toMatchObject({ key: "77", film: null });
+  expect(lookUp("77", catalogue, undefined)).toBeNull();
+});
+
+test("links out go by id, or else search by title", () => {
+  expect(outsideLinks(listed(catalogue.films[0]))).toEqual({
+    IMDb: "https://www.imdb.com/title/tt0133093/",
+    TMDB: "https://www.themoviedb.org/movie/603",
+  });
+  const searches = outsideLinks(listed(catalogue.films[2]));
+  expect(new URL(searches.IMDb).searchParams.get("q")).toBe("Émile & Co");
+  expect(new URL(searches.TMDB).searchParams.get("query")).toBe("Émile & Co");
+});
+
+test("a newcomer gets one film of a series, and other genres and decades before the rest of it", () => {
+  const { films } = catalogueOf([
+    ...["IV", "V", "VI"].map((part) => ({ title: `Star Wars ${part}`, year: 1980, genres: ["Sci-Fi"], raters: 300 })),
+    { title: "Tron", year: 1982, genres: ["Sci-Fi"], raters: 210 },
+    { title: "Shrek", year: 2001, genres: ["Animation"], raters: 180 },
+    { title: "Obscurity", year: 1931, genres: ["Western"], raters: 2 },
+  ]);
+  expect(titles(chooseStarters(films, 3))).toEqual(["Star Wars IV", "Shrek", "Tron"]);
+  expect(chooseStarters(films, 99).slice(0, 3)).toEqual(chooseStarters(films, 3));
+  expect(chooseStarters(films, 99)).toHaveLength(6);
+});
+
+test("the picture of a taste counts every rating, and compares only films that many have rated", () => {
+  const entries = new Map([
+    ["1", { rating: 2 }],
+    ["2", { rating: 5 }],
+    ["3", { rating: 0.5 }],
+    ["4", { watchlist: true }],
+    ["own:1975:x", { rating: 4.5, own: { title: "X", year: 1975 } }],
+  ]);
+  const portrait = portray(shelve(entries, catalogue), () => 4);
+  expect(portrait).toMatchObject({
+    count: 4,
+    mean: 3,
+    histogram: [1, 0, 0, 1, 0, 0, 0, 0, 1, 1],
+    decades: [
+      { name: "1970", count: 2, mean: 4.75 },
+      { name: "1990", count: 1, mean: 2 },
+    ],
+    above: [{ item: { title: "Alien" }, mine: 5, everyone: 4 }],
+    below: [{ item: { title: "The Matrix" }, mine: 2, everyone: 4 }],
+    generosity: -0.5,
+  });
+  expect(portrait.genres[0]).toEqual({ name: "Sci-Fi", count: 2, mean: 3.5 });
+  expect(portray([], () => 4)).toBeNull();
+});

@@ -1,0 +1,44 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { designCover } from "../../../static/src/ui/covers/design";
+import { MOODS } from "../../../static/src/ui/covers/palettes";
+
+const GENRES =
+  "Action Adventure Animation Children Comedy Crime Documentary Drama Fantasy Film-Noir Horror Musical Mystery " +
+  "Romance Sci-Fi Thriller War Western Unheard-Of";
+
+function luminance(colour: string): number {
+  const linear = [1, 3, 5]
+    .map((at) => Number.parseInt(colour.slice(at, at + 2), 16) / 255)
+    .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
+}
+
+test("every palette's title has the contrast that WCAG asks of text", () => {
+  for (const { ink, ground } of Object.values(MOODS).flat()) {
+    const [dark, light] = [luminance(ink), luminance(ground)].sort((one, other) => one - other);
+    expect((light + 0.05) / (dark + 0.05), `${ink} on ${ground}`).toBeGreaterThanOrEqual(4.5);
+  }
+});
+
+test("any film gets a well-formed cover, and always the same one", () => {
+  const film = fc.record({
+    title: fc.string({ unit: "grapheme", maxLength: 300 }),
+    year: fc.option(fc.integer({ min: 1870, max: 2040 })),
+    genres: fc.subarray(GENRES.split(" "), { maxLength: 2 }),
+  });
+  const property = fc.property(film, (subject) => {
+    const design = designCover(subject);
+    expect(design).toEqual(designCover({ ...subject }));
+    expect(design.titleSize).toBeGreaterThanOrEqual(5);
+    expect(design.shapes.map(({ path }) => path).join("")).toMatch(/^M[-\d.,e MmLlHhVvAaQqCtz]+$/);
+  });
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+test("films of one genre and year do not look alike", () => {
+  const designs = [...Array(40).keys()].map((part) => designCover({ title: `Part ${part}`, year: 1994, genres: ["Drama"] }));
+  expect(new Set(designs.map(({ palette }) => palette)).size).toBeGreaterThanOrEqual(8);
+  expect(new Set(designs.map(({ lettering }) => lettering)).size).toBeGreaterThanOrEqual(4);
+  expect(new Set(designs.map(({ shapes }) => JSON.stringify(shapes))).size).toBe(40);
+});
