@@ -1,16 +1,16 @@
 """What blurring costs: to other people (value kept), and to the member who asks the server (MAE)."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
 from privacy.audit.sample import Plan, Sample
-from ratings.engine import neighbours, taste
+from ratings.engine import neighbours
 from ratings.engine.evaluation import places
 from ratings.engine.labels import PolicyLabel
 from ratings.engine.matrix import Ratings
 from ratings.engine.taste.films import fit_films
+from ratings.engine.taste.model import level_positions
+from ratings.engine.taste.person import fold_in_everyone
 from ratings.engine.trust import with_trust
 
 GIVEN = 20
@@ -21,8 +21,8 @@ MOST_HIDDEN = 100
 class Examination:
     """Newcomers reveal up to 20 ratings, and the rest are predicted. Every policy sits the same questions."""
 
-    def __init__(self, sample: Sample, model: taste.TasteModel, plan: Plan, seed: int) -> None:
-        self._sample, self._model, self._plan = sample, model, plan
+    def __init__(self, sample: Sample, plan: Plan, seed: int) -> None:
+        self._sample, self._plan = sample, plan
         self._person = np.tile(np.arange(sample.newcomers.n_people), plan.reveals)
         asked = sample.newcomers.people(self._person)
         place = places(asked, np.random.default_rng(seed).random(len(asked)))
@@ -63,11 +63,9 @@ class Examination:
         return self._alone - self._squared_errors(with_trust(Ratings.stack([reference, published]), labels))
 
     def _squared_errors(self, training: Ratings) -> NDArray[np.float64]:
-        """Summed for each newcomer. The model keeps the calibration that it has, which is most of a training's cost."""
-        films = fit_films(training, self._sample.facts, self._plan.taste)
-        model = replace(films, rating_head=self._model.rating_head, seen_head=self._model.seen_head)
-        predicted = [
-            taste.expected(model, taste.fold_in(model, *self.known.person(row)), self._hidden.person(row)[0])
-            for row in range(self.known.n_people)
-        ]
-        return np.bincount(self._person[self._hidden.rows], (np.concatenate(predicted) - self._hidden.values) ** 2)
+        """Summed for each newcomer. The factors alone predict, since calibration is most of a training's cost."""
+        model, hidden = fit_films(training, self._sample.facts, self._plan.taste), self._hidden
+        tastes = fold_in_everyone(model, self.known).taste
+        predicted = (tastes[hidden.rows] * model.factors[hidden.columns]).sum(axis=1)
+        errors = predicted - level_positions(hidden.scale.size)[hidden.levels]
+        return np.bincount(self._person[hidden.rows], errors**2)

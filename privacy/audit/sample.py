@@ -50,7 +50,7 @@ PLANS = {
         guessed_people=100,
         replayed_people=200,
         replayed_each=100,
-        reveals=2,
+        reveals=4,
         taste=TasteSettings(),
     ),
     "small": Plan(

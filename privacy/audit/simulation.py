@@ -54,7 +54,7 @@ class Trial:
         self.model = taste.train(sample.reference, sample.facts, plan.taste)
         self.world = World.of_model(self.model, sample.facts)
         self.observer = Observer(sample.reference, sample.facts)
-        self.examination = Examination(sample, self.model, plan, seed)
+        self.examination = Examination(sample, plan, seed)
         self.table_films = np.argsort(-np.bincount(sample.members.columns), kind="stable")[:TABLE_FILMS]
 
     def measure(self, label: PolicyLabel) -> Measurement:

@@ -9,7 +9,7 @@ from ratings.engine.matrix import Ratings
 
 PANEL_SIZE = 1000
 RIDGE = 200.0
-PEOPLE_AT_ONCE = 200
+PEOPLE_AT_ONCE, FILMS_AT_ONCE = 200, 4096
 Column = NDArray[np.float64]
 
 
@@ -49,7 +49,9 @@ class Background:
         self._seen = panel.sparse()
         self._opinions = panel.sparse(self._surprises(panel))
         self._inverse = np.linalg.inv((self._seen @ self._seen.T).toarray() + RIDGE * np.eye(panel.n_people))
-        self._leverage = _paired(self._seen.T.tocsr(), self._inverse, self._seen.T.tocsr())
+        self._audiences = self._seen.T.tocsr()
+        blocks = [self._audiences[start : start + FILMS_AT_ONCE] for start in range(0, panel.n_films, FILMS_AT_ONCE)]
+        self._leverage = np.concatenate([block.multiply(block @ self._inverse).sum(axis=1) for block in blocks])
 
     def clues(self, published: Ratings, batches: NDArray[np.integer] | None = None) -> NDArray[np.float64]:
         """(rows, clues). With `batches`, each row is also compared with those that arrived with it."""
@@ -101,7 +103,7 @@ class Background:
 
     def _company(self, columns: NDArray[np.int32], group: Groups) -> Column:
         """The mean cosine between the row's film and the others of its group, by who in the panel saw them."""
-        audiences = self._seen.T.tocsr()
+        audiences = self._audiences
         lengths = np.sqrt(np.maximum(audiences.sum(axis=1), 1))
         films = sp.csr_array((1 / lengths[columns], (group.index, columns)), (group.index.max() + 1, len(lengths)))
         totals = _at_pairs((films @ audiences).toarray(), self._seen, group.index, columns) / lengths[columns]
@@ -110,12 +112,6 @@ class Background:
 
 def _members(group: Groups) -> sp.csr_array:
     return sp.csr_array((np.ones(len(group.index)), (group.index, np.arange(len(group.index)))))
-
-
-def _paired(left: sp.csr_array, middle: NDArray[np.float64], right: sp.csr_array) -> Column:
-    """The diagonal of left · middle · rightᵀ."""
-    spans = [slice(start, start + 4096) for start in range(0, left.shape[0], 4096)]
-    return np.concatenate([right[span].multiply(left[span] @ middle).sum(axis=1) for span in spans])
 
 
 def _at_ratings(weights: NDArray[np.float64], panel: sp.csr_array, people: Ratings) -> Column:

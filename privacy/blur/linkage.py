@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from ratings.engine.evaluation import places
 from ratings.engine.matrix import Ratings
 
 KNOWN_RATINGS = 8
-MEMBERS_AT_ONCE = 500
-# Every pair is one way to score a match, and the searcher is credited with the best. The first number is the
-# worth of a stored rating that differs from the known one; the second, how many known films a profile is expected
-# to hold, which sets how much a large profile's chance matches are discounted.
-SEARCHES = [(differing, expected) for differing in (0.0, 0.3, 0.8) for expected in (0.2, 0.5, 0.9)]
+SEARCHES_AT_ONCE = 500
+AGREEMENT_BY_CHANCE = 0.25
+# Each pair is one guess at the policy, and the searcher is credited with the best: how much a stored rating that
+# differs from the known one is worth, and what share of the known films the owner's profile holds.
+SEARCHES = [(differing, held) for differing in (0.0, 0.3, 0.8) for held in (0.2, 0.5, 0.9)]
 
 
 @dataclass(frozen=True)
@@ -34,52 +35,41 @@ def linkage(
 ) -> Linkage:
     """Search the stored profiles (`published`, then `reference`) for each member, from `known` of their ratings.
 
-    Row i of `published` belongs to row i of `members`. The known ratings are drawn `draws` times. A profile scores
-    the log likelihood ratio that it is the owner's: a film that it holds counts log(expected / chance), where chance
-    is how often a stranger's profile of that size holds that film, and a film that it lacks counts a little against.
+    Row i of `published` belongs to row i of `members`. The known ratings are drawn `draws` times. A known film counts
+    for a profile that holds it by how unlikely a stranger's profile of that size is to hold it, and more if the
+    rating agrees too. What a profile of its size would gather by luck is taken off.
     """
     rows = np.flatnonzero(published.sizes)
     if not len(rows):
         return Linkage(rows, np.zeros(0))
     stored = Ratings.stack([published.people(rows), reference])
-    holders = np.bincount(stored.columns, minlength=stored.n_films)
-    chance = -np.expm1(-holders[stored.columns] * stored.sizes[stored.rows].astype(np.float64) / len(stored))
-    rng = np.random.default_rng(seed)
-    leaks = Ratings.stack([_some_of_each(members.people(rows), known, rng) for _ in range(draws)])
+    popularity = np.bincount(stored.columns)[stored.columns] / len(stored)
+    by_chance = -np.expm1(-popularity * stored.sizes[stored.rows])
     owners = np.tile(np.arange(len(rows)), draws)
+    leaks = members.people(rows[owners])
+    leaks = leaks.where(places(leaks, np.random.default_rng(seed).random(len(leaks))) < known)
+    clues = _by_film_and_level(leaks, np.ones(len(leaks)), np.ones(len(leaks)))
+    spans = [slice(start, start + SEARCHES_AT_ONCE) for start in range(0, len(owners), SEARCHES_AT_ONCE)]
 
     results = []
-    for differing, expected in SEARCHES:
-        chances = chance * (1 - expected) + 1e-12
-        same = np.log1p(expected / (chances * 0.25))
-        other = np.log1p(expected * differing / chances)
-        # What a profile of this size would gather from a stranger's films by luck alone.
-        luck = np.bincount(stored.rows, same * holders[stored.columns], stored.n_people) / len(stored)
-        evidence = sp.hstack([stored.sparse(other), _by_level(stored, same - other)]).T.tocsr()
-        results.append(_ranked_first(leaks, evidence, known * luck * expected, owners))
+    for differing, held in SEARCHES:
+        odds = held / (1 - held) / by_chance
+        same, other = np.log1p(odds / AGREEMENT_BY_CHANCE), np.log1p(odds * differing)
+        luck = known * held * np.bincount(stored.rows, same * popularity, stored.n_people)
+        evidence = _by_film_and_level(stored, other, same - other).T.tocsr()
+        found = [first_place((clues[span] @ evidence).toarray() - luck, owners[span]) for span in spans]
+        results.append(np.concatenate(found))
     return Linkage(rows, max(results, key=np.sum).reshape(draws, -1).mean(axis=0))
 
 
-def _some_of_each(people: Ratings, count: int, rng: np.random.Generator) -> Ratings:
-    shuffled = np.lexsort((rng.random(len(people)), people.rows))
-    return people.where(shuffled.argsort() - people.indptr[people.rows] < count)
+def first_place(scores: NDArray[np.float64], owners: NDArray[np.intp]) -> NDArray[np.float64]:
+    """For each row of `scores` (searches, profiles): 1 if its owner alone scores best, and an equal share in a tie."""
+    best = scores >= scores.max(axis=1, keepdims=True) - 1e-9
+    return best[np.arange(len(best)), owners] / best.sum(axis=1)
 
 
-def _by_level(people: Ratings, weights: NDArray[np.float64]) -> sp.csr_array:
-    """(people, films × levels): a column for each rating of each film."""
+def _by_film_and_level(people: Ratings, by_film: ArrayLike, by_level: ArrayLike) -> sp.csr_array:
+    """(people, films + films × levels): each rating is entered under its film, and under its film and level."""
     cells = people.columns.astype(np.int64) * people.scale.size + people.levels
-    return sp.csr_array((weights, cells, people.indptr), shape=(people.n_people, people.n_films * people.scale.size))
-
-
-def _ranked_first(
-    leaks: Ratings, evidence: sp.csr_array, handicap: NDArray[np.float64], owners: NDArray[np.intp]
-) -> NDArray[np.float64]:
-    """1 where the owner alone scores best, and an equal share of 1 in a tie."""
-    clues = sp.hstack([leaks.sparse(), _by_level(leaks, np.ones(len(leaks)))]).tocsr()
-    credit = np.empty(leaks.n_people)
-    for start in range(0, leaks.n_people, MEMBERS_AT_ONCE):
-        span = slice(start, start + MEMBERS_AT_ONCE)
-        scores = (clues[span] @ evidence).toarray() - handicap
-        best = scores >= scores.max(axis=1, keepdims=True) - 1e-9
-        credit[span] = best[np.arange(len(best)), owners[span]] / best.sum(axis=1)
-    return credit
+    shape = (people.n_people, people.n_films * people.scale.size)
+    return sp.hstack([people.sparse(by_film), sp.csr_array((by_level, cells, people.indptr), shape)], format="csr")

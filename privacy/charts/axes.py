@@ -33,16 +33,14 @@ class Axis:
     log: bool = False
     names: Mapping[float, str] | None = None
 
-    def text(self, value: float | None) -> str:
+    def text(self, value: float | None, digits: int = 3) -> str:
         if not known(value):
             return "undefined"
         if name := (self.names or self.ticks or {}).get(value):
             return name
-        shown = value * 100 if self.percent else value
-        digits = (
-            np.format_float_positional(shown, 3, fractional=False, trim="-") if abs(shown) < 100 else f"{shown:,.0f}"
-        )
-        return digits.replace("-", "−") + "%" * self.percent
+        shown = (value * 100 if self.percent else value) + 0.0
+        rounded = np.format_float_positional(shown, digits, fractional=False, trim="-")
+        return (rounded if abs(shown) < 10**digits else f"{shown:,.0f}").replace("-", "−") + "%" * self.percent
 
     def over(self, values: Iterable[float | None]) -> "Ruler":
         reach = [float(value) for value in (*values, self.low, self.high, *(self.ticks or ())) if known(value)]
@@ -59,17 +57,12 @@ class Axis:
             return Ruler(low, high, self.ticks)
         unit = 10.0 ** math.floor(math.log10((high - low) / MOST_STEPS))
         step = next(unit * times for times in (1, 2, 2.5, 5, 10) if (high - low) / (unit * times) <= MOST_STEPS + 1e-9)
-        steps = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
-        marks = [round(index * step, 12) for index in steps]
-        return Ruler(
-            marks[0],
-            marks[-1],
-            {mark: f"{mark:g}" if self._too_fine(mark, step) else self.text(mark) for mark in marks},
-        )
-
-    def _too_fine(self, mark: float, step: float) -> bool:
-        """Whether three digits would give neighbouring marks the same text."""
-        return not self.percent and abs(mark) < 100 and step * 100 < abs(mark)
+        # An end is rounded outward to a mark, unless that would leave most of a step empty.
+        first, last = math.floor(low / step + 0.6), math.ceil(high / step - 0.6)
+        marks = [round(index * step, 12) for index in range(first, last + 1)]
+        # Three digits would give neighbouring marks the same text where the step is fine.
+        digits = 3 if step * 100 >= max(abs(low), abs(high)) else 6
+        return Ruler(min(marks[0], low), max(marks[-1], high), {mark: self.text(mark, digits) for mark in marks})
 
 
 @dataclass(frozen=True)

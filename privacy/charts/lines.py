@@ -1,6 +1,6 @@
 """Lines and points on two numeric axes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -22,7 +22,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Series:
-    """`low` and `high` bound each y. `notes` name the points, and `labelled` writes them on the chart.
+    """`low` and `high` bound each y. `notes` name the points, and those in `labelled` are written on the chart.
 
     `look` pins the colour, marker and dash. `published` draws another's figures, hollow and dotted.
     """
@@ -36,7 +36,7 @@ class Series:
     look: int | None = None
     joined: bool = True
     published: bool = False
-    labelled: bool = False
+    labelled: Collection[str] = ()
 
     @property
     def points(self) -> list[Point]:
@@ -114,8 +114,9 @@ def _marks(series: Series, look: int, x: Axis, y: Axis, across: Ruler, up: Ruler
             ends = f'y1="{up.down(point.low)}%" y2="{up.down(point.high)}%"'
             parts.append(f'<line class="chart-interval" x1="{left}%" x2="{left}%" {ends}/>')
         tip = f"{series.name} {point.note}".strip() + f": {x.text(point.x)}, {y.text(point.y)}"
-        side = 'x="-9" text-anchor="end"' if left > 70 else 'x="9"'
-        label = f'<text class="chart-label" {side} y="-7">{escape(point.note)}</text>' * series.labelled
+        side = 'x="-9" text-anchor="end"' if left > 25 else 'x="9"'
+        labelled = point.note in series.labelled
+        label = f'<text class="chart-label" {side} y="-7">{escape(point.note)}</text>' * labelled
         parts.append(
             f'<svg x="{left}%" y="{up.down(point.y)}%"><title>{escape(tip)}</title>{marker(look)}{label}</svg>'
         )

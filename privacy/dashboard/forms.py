@@ -5,7 +5,7 @@ from django import forms
 
 from privacy.audit.forms import WeightForm
 from privacy.audit.results import Measurement
-from privacy.dashboard.simulated import LOOKS, at_defaults, name_of
+from privacy.dashboard.simulated import BLURRING, at_defaults, name_of
 from privacy.release.limits import MOST_FILMS, SIDE_PER_RANK
 from ratings.engine.labels import DEFAULT_POLICY, POLICY_TERMS
 
@@ -16,13 +16,13 @@ class GuesserForm(WeightForm):
     """What the guesser's charts show. A wrong or missing choice falls back to the first."""
 
     compare = forms.ChoiceField(
-        required=False, choices=[*FAMILIES.items(), *((name, f"{name}, at each amount") for name in LOOKS)]
+        required=False, choices=[*FAMILIES.items(), *((name, f"{name}, at each amount") for name in BLURRING)]
     )
 
     def __init__(self, data: Any, results: Sequence[Measurement]) -> None:
         super().__init__(data)
         self._results = results
-        self._blurred = {name_of(each): each for each in results if each["policy"] in LOOKS}
+        self._blurred = {name_of(each): each for each in results if each["policy"] in BLURRING}
         self._usual = f"{DEFAULT_POLICY} {POLICY_TERMS[DEFAULT_POLICY].default:g}"
         names = sorted(self._blurred, key=lambda name: name != self._usual)
         self.fields["bands"] = forms.ChoiceField(required=False, choices=[(name, name) for name in names])

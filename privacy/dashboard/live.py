@@ -6,7 +6,7 @@ from typing import Any
 
 from privacy.audit.results import FIGURES, Census, LiveFigureName
 from privacy.charts import Axis, Bars, Series, bar_chart, line_chart
-from privacy.dashboard.simulated import LOOKS, PLAIN_LOOK
+from privacy.dashboard.simulated import LOOKS
 from ratings.engine.labels import POLICY_TERMS
 
 OVER_TIME: tuple[LiveFigureName, ...] = ("false_share", "linkage", "observer_auc", "value_kept")
@@ -24,7 +24,7 @@ class LiveCharts:
         return bar_chart(
             "Members by policy",
             ["private, or nothing published yet" if each["policy"] == "private" else each["policy"] for each in groups],
-            [Bars("Members", [each["members"] for each in groups], look=0)],
+            [Bars("Members", [each["members"] for each in groups])],
             Axis("Members, rounded down to fives", high=5),
             "Live. A policy with under five members is left out, here and in every live figure.",
         )
@@ -41,11 +41,10 @@ class LiveCharts:
 
     def members_over_time(self) -> str:
         counts = [{group["policy"]: group["members"] for group in each["groups"]} for each in self.history]
-        looks = {**LOOKS, "none": PLAIN_LOOK, "private": PLAIN_LOOK + 1}
         return line_chart(
             "Members over time",
             [
-                self._series(policy, [each.get(policy) for each in counts], looks[policy])
+                self._series(policy, [each.get(policy) for each in counts], LOOKS[policy])
                 for policy in POLICY_TERMS
                 if any(policy in each for each in counts)
             ],

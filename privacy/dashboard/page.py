@@ -1,8 +1,10 @@
 """Everything that the dashboard's template shows."""
 
+from datetime import timedelta
 from typing import Any, get_args
 
 from django.http import QueryDict
+from django.utils import timezone
 
 from privacy.audit.export import TABLES
 from privacy.audit.latest import Latest, metrics
@@ -14,16 +16,18 @@ from privacy.models import Audit, Release
 from privacy.release import limits
 from privacy.release.making import available, consenting
 from ratings.engine.labels import DEFAULT_POLICY, POLICY_TERMS
-from ratings.models import Rebuild
+from ratings.models import Rebuild, Silence
 
 HEADLINES: tuple[LiveFigureName, ...] = ("linkage", "observer_auc", "value_kept")
+# The next rebuild often succeeds within a minute, and must not hide the one that failed.
+FAULTS_SHOWN, FAULTS_SHOWN_FOR = 5, timedelta(days=7)
 
 
 def dashboard_context(query: QueryDict) -> dict[str, Any]:
     latest = Latest.read()
     form = GuesserForm(query, latest.results)
     shown = metrics(latest, form.weight)
-    releases = Release.objects.defer("archive")
+    since = timezone.now() - FAULTS_SHOWN_FOR
     return {
         **shown,
         **(_simulated(latest, form) if latest.results else {}),
@@ -32,12 +36,13 @@ def dashboard_context(query: QueryDict) -> dict[str, Any]:
         "live_figures": [(FIGURES[name], written(name, shown["live"][name])) for name in get_args(LiveFigureName)],
         "has_history": len(shown["history"]) > 1 and any(census["groups"] for census in shown["history"]),
         "finished_audit": Audit.objects.defer("simulation").filter(is_open=False).first(),
-        "finished_rebuild": Rebuild.objects.exclude(state=Rebuild.State.RUNNING).first(),
+        "failed_rebuilds": Rebuild.objects.exclude(error="").filter(finished_at__gt=since)[:FAULTS_SHOWN],
+        "silences": Silence.objects.noticed().exclude(ended_at__lt=since)[:FAULTS_SHOWN],
         "tables": list(TABLES),
         "release_form": ReleaseForm(),
         "release_limits": limits,
         "release_possible": consenting().count() >= limits.LEAST_MEMBERS,
-        "last_release": releases.first(),
+        "last_release": Release.objects.defer("archive").first(),
         "ready_release": available().defer("archive").first(),
     }
 
@@ -48,8 +53,7 @@ def _simulated(latest: Latest, form: GuesserForm) -> dict[str, Any]:
         "charts": SimulatedCharts(latest, form.weight, form.compared, form.banded),
         "default_name": name_of(default),
         "default_figures": [(FIGURES[name], written(name, default[name])) for name in HEADLINES],
-        "default_margin": default["value_kept_margin"] and written("value_kept_margin", default["value_kept_margin"]),
-        "value_measured": default["value_kept"] is not None,
+        "default_margin": default["value_kept_margin"],
         "figures": FIGURES.values(),
         "policies": POLICY_TERMS.items(),
         "rows": [(name_of(each), [written(name, each[name]) for name in FIGURES]) for each in latest.results],

@@ -8,10 +8,13 @@ from privacy.audit.results import PROFILE_SIZE_NAMES, FigureName, Measurement, w
 from privacy.charts import Axis, Bars, Series, bar_chart, line_chart
 from ratings.engine.labels import DEFAULT_POLICY, POLICY_TERMS
 
-# A policy looks the same in every chart. `private` and `none` are never far from a label, and share the grey look.
-LOOKS = {name: look for look, name in enumerate(name for name, terms in POLICY_TERMS.items() if terms.kind != "plain")}
-PLAIN_LOOK = len(LOOKS)
-VALUE_KEPT = Axis("Value kept for others (right is better)", 0, 1, percent=True)
+BLURRING = [name for name, terms in POLICY_TERMS.items() if terms.kind != "plain"]
+# A policy looks the same in every chart that compares policies.
+LOOKS = {name: look for look, name in enumerate([*BLURRING, "none", "private"])}
+ACCURACY_AXES: dict[FigureName, Axis] = {
+    "value_kept": Axis("Value kept for others (right is better)", 0, 1, percent=True),
+    "mae": Axis("The member's own error, in stars (left is better)"),
+}
 THRESHOLD = Axis("Threshold, in stars from the prediction")
 
 
@@ -32,34 +35,39 @@ class SimulatedCharts:
     compared: Sequence[Measurement]
     banded: Measurement
 
-    def linkage_against_value(self) -> str:
+    @property
+    def accuracy(self) -> FigureName:
+        """A small corpus cannot measure value kept."""
+        return "mae" if any(each["value_kept"] is None for each in self.latest.results) else "value_kept"
+
+    def linkage_against_accuracy(self) -> str:
         return line_chart(
-            "Who can be found, and what others still gain",
-            self._trade("linkage"),
-            VALUE_KEPT,
+            "Who can be found, and at what cost",
+            self._trade("linkage", [f"{each['amount']:g}" for each in self.latest.results]),
+            ACCURACY_AXES[self.accuracy],
             Axis("Linkage (lower is more private)", 0, 1, percent=True),
-            "Simulated. A point for each policy and amount; the best trade lies toward the bottom right. "
+            "Simulated. A point for each policy and amount; the best trades lie low, on the accurate side. "
             "Linkage is how often eight known ratings pick out the right profile.",
         )
 
-    def observer_against_value(self) -> str:
+    def observer_against_accuracy(self) -> str:
         return line_chart(
-            "Whether false rows show, and what others still gain",
-            self._trade("observer_auc"),
-            VALUE_KEPT,
+            "Whether false rows show, and at what cost",
+            self._trade("observer_auc", [f"{POLICY_TERMS[DEFAULT_POLICY].default:g}"]),
+            ACCURACY_AXES[self.accuracy],
             Axis("Observer AUC (lower is more private)", 0.5, 1),
             "Simulated. How well a classifier that was trained on the policy tells real rows from false ones: "
             "0.5 is a coin, and 1 is never wrong. A better observer may exist.",
         )
 
     def replay(self) -> str:
-        results = [each for each in at_defaults(self.latest.results) if each["policy"] in LOOKS]
+        results = [each for each in at_defaults(self.latest.results) if each["policy"] in BLURRING]
         return bar_chart(
             "What an observer gains by watching uploads",
             [name_of(each) for each in results],
             [
-                Bars("Sees the profiles", [each["replay_auc_without_batches"] for each in results], look=1),
-                Bars("Also knows each row's batch", [each["replay_auc"] for each in results], look=4),
+                Bars("Sees the profiles", [each["replay_auc_without_batches"] for each in results]),
+                Bars("Also knows each row's batch", [each["replay_auc"] for each in results]),
             ],
             Axis("Observer AUC", 0, 1),
             "Simulated. People's earliest ratings are replayed in time order through the ledger, twenty a visit.",
@@ -82,7 +90,7 @@ class SimulatedCharts:
         return bar_chart(
             "The member's own loss of accuracy",
             [name_of(each) for each in results],
-            [Bars("MAE", [each["mae"] for each in results], look=0)],
+            [Bars("MAE", [each["mae"] for each in results])],
             Axis("Mean absolute error, in stars"),
             "Simulated. The error of knn predictions made from twenty ratings after blurring. "
             "The browser's own scorer reads the true ratings, and loses nothing.",
@@ -119,8 +127,8 @@ class SimulatedCharts:
                 for band in bands
             ],
             [
-                Bars("Real", [band["real"] for band in bands], look=0),
-                Bars("False", [band["false"] for band in bands], look=1),
+                Bars("Real", [band["real"] for band in bands]),
+                Bars("False", [band["false"] for band in bands]),
             ],
             Axis("Rows"),
             "Simulated. Rows by their distance from the prediction. False rows hide best when they are the same "
@@ -129,29 +137,30 @@ class SimulatedCharts:
         )
 
     def evenly_adding(self) -> str:
-        results = [each for each in self.compared if each["policy"] in LOOKS]
+        results = [each for each in self.compared if each["policy"] in BLURRING]
         return bar_chart(
             "Evenly-adding",
             [name_of(each) for each in results],
-            [Bars("Evenly-adding", [each["evenly_adding"] for each in results], look=0)],
+            [Bars("Evenly-adding", [each["evenly_adding"] for each in results])],
             Axis("1 / standard deviation of the bands' false shares"),
             "Simulated. Higher means that a row's distance from the prediction says less about whether it is false.",
         )
 
-    def _trade(self, privacy: FigureName) -> list[Series]:
+    def _trade(self, privacy: FigureName, labelled: Sequence[str]) -> list[Series]:
+        """`labelled` are the amounts of the default policy that are written beside their points."""
         series = []
-        for policy in POLICY_TERMS:
+        for policy in LOOKS:
             results = [each for each in self.latest.results if each["policy"] == policy and each[privacy] is not None]
             if results:
                 series.append(
                     Series(
                         policy,
-                        [each["value_kept"] for each in results],
+                        [each[self.accuracy] for each in results],
                         [each[privacy] for each in results],
                         notes=[f"{each['amount']:g}" if each["amount"] else policy for each in results],
-                        look=LOOKS.get(policy, PLAIN_LOOK),
-                        joined=policy in LOOKS,
-                        labelled=policy == DEFAULT_POLICY or policy not in LOOKS,
+                        look=LOOKS[policy],
+                        joined=policy in BLURRING,
+                        labelled=labelled if policy == DEFAULT_POLICY else ["none", "private"],
                     )
                 )
         return series
@@ -165,7 +174,7 @@ class SimulatedCharts:
                 name_of(each),
                 self.latest.simulation["thresholds"],
                 self.latest.curves(each, self.weight)[name],
-                look=PLAIN_LOOK if each["policy"] == "none" else LOOKS[each["policy"]] if by_policy else index,
+                look=LOOKS[each["policy"]] if by_policy or each["policy"] == "none" else index,
             )
             for index, each in enumerate(self.compared)
         ]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from privacy.blur.distortion import DistortionError, DistortionSettings, Table, distort
-from privacy.blur.linkage import KNOWN_RATINGS
+from privacy.blur.linkage import KNOWN_RATINGS, first_place
 from privacy.blur.metrics import TableChange
 from privacy.release.limits import LEAST_MEMBERS, LEAST_RATERS, MOST_FILMS, SIDE_PER_RANK
 from ratings.engine.evaluation import places
@@ -70,22 +70,15 @@ def _check(members: int, films: int, rank: int) -> None:
 
 
 def _found(original: Table, released: Table, known: NDArray[np.bool_]) -> float:
-    """How often the `known` cells of the first rows point to the right released row, by the best of four searches.
+    """How often the `known` cells of the first rows point to the right released row, by the best of five searches.
 
-    Distortion pulls a row toward the means, so besides the nearest row the searcher tries the row that leans the
-    same way: by dot product, and by cosine over the known cells or over all.
+    The searcher takes the nearest row, or the one that leans from the means in the same way, judged over the known
+    cells or with the means standing in for the rest.
     """
     clues = np.where(known, (original - original.mean(axis=0))[: len(known)], 0)
     leanings = released - released.mean(axis=0)
-    agreement, spread = clues @ leanings.T, known @ (leanings**2).T
-    lengths = np.linalg.norm(leanings, axis=1)
-    rates = []
-    for scores in (
-        2 * agreement - spread,
-        agreement,
-        agreement / (np.sqrt(spread) + 1e-9),
-        agreement / (lengths + 1e-9),
-    ):
-        best = scores >= scores.max(axis=1, keepdims=True) - 1e-9
-        rates.append(float((best.diagonal() / best.sum(axis=1)).mean()))
-    return max(rates)
+    agreement = clues @ leanings.T
+    searches = [agreement]
+    for spread in (known @ (leanings**2).T, (leanings**2).sum(axis=1)):
+        searches += [2 * agreement - spread, agreement / (np.sqrt(spread) + 1e-9)]
+    return max(float(first_place(scores, np.arange(len(known))).mean()) for scores in searches)

@@ -1,0 +1,80 @@
+import pytest
+
+from ratings.engine.labels import POLICY_TERMS
+from recsite.accounts.models import Account
+from tests.audit.members import add_members
+
+pytestmark = pytest.mark.django_db
+POLICIES, METRICS = "/api/v1/policies/", "/api/v1/privacy/metrics/"
+
+
+def test_policies_are_described_before_any_audit(client):
+    body = client.get(POLICIES).json()
+    by_name = {policy["name"]: policy for policy in body["results"]}
+    assert list(by_name) == list(POLICY_TERMS)
+    assert body["measured_at"] is None
+    assert all(each["hides"] and each["does_not_hide"] and each["measured"] == [] for each in by_name.values())
+    assert by_name["camouflage"]["amount"] == {"default": 0.7, "least": 0.1, "most": 0.9}
+    assert (by_name["private"]["amount"], by_name["rr"]["scopes"]) == (None, [])
+    assert "anonym" not in str(body).lower()
+
+
+def test_policies_carry_the_latest_figures_in_one_query(client, store_audit, simulation, django_assert_num_queries):
+    store_audit()
+    store_audit(state="failed", simulation=None)
+    with django_assert_num_queries(1):
+        body = client.get(POLICIES).json()
+    names = ("amount", "observer_auc", "linkage", "value_kept", "value_kept_margin")
+    assert body["results"][0]["measured"] == [
+        {name: each[name] for name in names} for each in simulation["results"][:2]
+    ]
+    assert body["basis"].startswith("Simulated")
+
+
+def test_a_closed_site_keeps_its_policies_for_members(client, settings):
+    settings.SIGN_UP = "closed"
+    assert client.get(POLICIES).status_code == 401
+
+
+def test_an_audit_in_a_newer_format_is_not_read(staff, store_audit):
+    store_audit(format=2, simulation={"shape": "unknown"}, census={"shape": "unknown"})
+    assert "format 2" in staff.get(POLICIES).json()["basis"]
+    assert (staff.get(METRICS).json()["simulated"], staff.get(METRICS).json()["history"]) == (None, [])
+
+
+def test_metrics_are_for_staff_alone(client):
+    assert client.get(METRICS).status_code == 401
+    client.force_login(Account.objects.create(username="member"))
+    assert client.get(METRICS).status_code == 403
+
+
+def test_metrics_give_the_curves_for_the_chosen_lambda(staff, store_audit, simulation):
+    store_audit()
+    stored = {each["policy"]: each for each in simulation["results"]}
+    body = staff.get(METRICS, {"lambda": 0.25}).json()
+    shown = {each["policy"]: each for each in body["simulated"]["results"]}
+    at = body["simulated"]["thresholds"].index(1)
+    called_real, called_false = stored["rr"]["false_positives"][at], stored["rr"]["false_negatives"][at]
+    cost = (0.25 * called_real + 0.75 * called_false) / (0.75 * stored["none"]["false_negatives"][at])
+    assert shown["rr"]["obscurity"][at] == pytest.approx(cost, abs=1e-4)
+    assert shown["rr"]["wrong_guesses"][at] == pytest.approx(
+        (called_real + called_false) / stored["rr"]["guessed"], abs=1e-4
+    )
+    assert set(shown["private"]["obscurity"]) == {None}
+
+
+@pytest.mark.parametrize("weight", ["1.5", "-1", "nan", "inf", "half", ""])
+def test_a_wrong_lambda_is_named(staff, weight):
+    response = staff.get(METRICS, {"lambda": weight})
+    assert (response.status_code, list(response.json())) == (400, ["lambda"])
+
+
+def test_metrics_tell_the_live_mix_and_its_history_in_few_queries(staff, store_audit, django_assert_max_num_queries):
+    for _ in range(3):
+        add_members(5, "mix", 1)
+        store_audit()
+    add_members(5, "mix", 1)
+    with django_assert_max_num_queries(10):
+        body = staff.get(METRICS).json()
+    assert [census["groups"][0]["members"] for census in [*body["history"], body["live"]]] == [5, 10, 15, 20]
+    assert body["live"]["false_share"] == 0.5

@@ -1,0 +1,115 @@
+"""What leaves the browser, under every policy."""
+
+import base64
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from ratings.engine.labels import POLICY_TERMS
+from tests.browser.account_steps import PASSWORD, expect_save_state, press
+from tests.browser.publishing_steps import (
+    agree,
+    choose,
+    in_database,
+    new_member,
+    profile_writes,
+    publish,
+    record_requests,
+)
+
+# Every address that the page may call. None has room for a film.
+ROUTES = re.compile(
+    r"/|/sw\.js|/static/.+|/api/v1/(session|account|vault|model|policies|profile|predictions)/|/api/v1/model/[\w-]+/[a-z.]+/?"
+)
+SUBSTITUTES = {"positive": {5}, "negative": {0.5}, "neutral": {2.5, 3}}
+
+
+def assert_only_the_profile_left(requests, site, policy, rows):
+    """One write holds the blurred profile, bare and sorted. All else is a known address, key material or ciphertext."""
+    for request in requests:
+        address = urlsplit(request.url)
+        assert f"{address.scheme}://{address.netloc}" == site.url
+        assert ROUTES.fullmatch(address.path), request.url
+        assert not address.query
+        sent = (request.post_data_buffer or b"") + repr(request.headers).encode()
+        assert PASSWORD.encode() not in sent and base64.b64encode(PASSWORD.encode())[:20] not in sent
+        if request.post_data_buffer and address.path == "/api/v1/vault/":
+            [blob] = request.post_data_json.values()
+            assert not re.search(rb"rating|ledger|\x1f\x8b\x08\x00", base64.b64decode(blob))
+        elif request.post_data_buffer and address.path != "/api/v1/profile/":
+            assert address.path == "/api/v1/account/"
+            assert b"rating" not in request.post_data_buffer
+    bodies = [request.post_data_json for request in profile_writes(requests) if request.method == "PUT"]
+    ratings = [{"film": film, "rating": rows[film]} for film in sorted(rows)]
+    assert [(set(body), body["policy"]["name"], body["ratings"]) for body in bodies] == (
+        [({"policy", "ratings"}, policy, ratings)] if policy != "private" else []
+    )
+
+
+def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(page, site):
+    requests = record_requests(page)
+    name, true = new_member(page)
+    expect_save_state(page, "saved")
+    assert profile_writes(requests) == []
+
+    rows = publish(page, "rr")
+    decoys = rows.keys() - true.keys()
+    assert len(true) == 15 and true.items() <= rows.items() and len(decoys) in (7, 8)
+    assert in_database(site, name) == ("rr", rows)
+    assert list(in_database(site, name)[1]) == sorted(rows)
+
+    page.goto("/#/for-you?method=neighbours")
+    expect(page.locator("article.pick").nth(1)).to_contain_text(re.compile(r"From \d+ neighbours"))
+    shown = page.locator("article.pick").evaluate_all(
+        """cards => cards.map(card => [Number(card.dataset.film), Object.fromEntries(
+            [...card.querySelectorAll('.bar')].map(bar => [bar.dataset.query, bar.querySelector('.bar-chance').textContent])
+        )])"""
+    )
+    assert len(shown) >= 20 and not dict(shown).keys() & true.keys()
+    with site.api(site.manage("issue_token", name)) as api:
+        answers = api.get("predictions/", params={"films": ",".join(str(film) for film, _ in shown)}).json()["results"]
+    engine = {answer["film"]["id"]: answer["probabilities"] for answer in answers}
+    for film, bars in shown:
+        assert list(bars) == ["excellent", "good", "bad", "extreme"]
+        for query, words in bars.items():
+            percent = {"<1%": 0, ">99%": 100}.get(words, words.rstrip("%"))
+            assert int(percent) == pytest.approx(100 * engine[film][query], abs=0.55)
+    assert_only_the_profile_left(requests, site, "rr", rows)
+
+
+@pytest.mark.parametrize("policy", [name for name in POLICY_TERMS if name not in ("rr", "private")])
+def test_the_wire_and_the_database_hold_the_blurred_profile_alone(page, site, policy):
+    requests = record_requests(page)
+    name, true = new_member(page, [4, 1, 3.5, 2, 4.5, 4, 1.5, 3.5, 4, 2])
+    choose(page, policy)
+    kind = POLICY_TERMS[policy].kind
+    if kind == "substitution":
+        page.get_by_label("Amount").press("End")
+    press(page, "Preview what will be sent")
+    rows = agree(page)
+
+    assert in_database(site, name) == (policy, rows)
+    assert_only_the_profile_left(requests, site, policy, rows)
+    real, decoys = dict(rows.items() & true.items()), rows.keys() - true.keys()
+    if kind == "plain":
+        assert rows == true
+    elif kind == "decoy":
+        assert (real, len(decoys)) == (true, 5)
+    elif kind == "camouflage":
+        assert len(real) == len(decoys) == len(rows) / 2 == 3
+    else:
+        swapped = {rows[film] for film in true.keys() - real.keys()}
+        assert rows.keys() == true.keys() and swapped
+        assert swapped <= SUBSTITUTES.get(policy, swapped)
+
+
+def test_private_sends_no_rating(page, site):
+    requests = record_requests(page)
+    name, _ = new_member(page, [4, 1, 5])
+    choose(page, "private")
+    press(page, "Share nothing")
+    expect(page.get_by_role("button", name="This is your choice")).to_be_visible()
+    assert in_database(site, name) is None
+    assert_only_the_profile_left(requests, site, "private", {})
