@@ -28,8 +28,11 @@ class NumericTable:
     values: NDArray[np.float64]
 
     @classmethod
-    def read(cls, path: Path, keep: Sequence[str] = ()) -> Self:
-        """`keep` holds headings in any letter case, or numbers from 1 where the table has no header."""
+    def read(cls, path: Path, keep: Sequence[str], option: str) -> Self:
+        """`keep` holds headings in any letter case, or numbers from 1 where the table has no header.
+
+        `option` is how the user names such a column, for the message about a cell that is not a number.
+        """
         if path.is_file() and path.stat().st_size > MOST_BYTES:
             raise DatasetError(f"{path.name} is over the limit of {MOST_BYTES >> 20} MB.")
         source = read_table(path)
@@ -40,7 +43,10 @@ class NumericTable:
             raise DatasetError(f"{source.file} has no {'rows' if numeric else 'column left'} to distort.")
         if len(source.cells) * len(numeric) > MOST_CELLS:
             raise DatasetError(f"{source.file} is over the limit of {MOST_CELLS:,} cells.")
-        values = np.column_stack([source.numbers(name) for name in numeric])
+        try:
+            values = np.column_stack([source.numbers(name) for name in numeric])
+        except DatasetError as error:
+            raise DatasetError(f"{error} Mend the cell, or name its column with {option}.") from None
         for name, column in zip(numeric, values.T, strict=True):
             source.refuse(name, column < 0, "is negative")
         return cls(source, numeric, kept, values)

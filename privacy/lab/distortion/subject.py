@@ -34,7 +34,7 @@ class Subject:
             raise ExperimentError(
                 "This experiment takes one table of numbers, or no --data for the breast cancer table."
             )
-        table = NumericTable.read(Path(request.data), [request.label] if request.label else [])
+        table = NumericTable.read(Path(request.data), [request.label] if request.label else [], "--label")
         rows, columns = table.values.shape
         if rows < LEAST_ROWS or not 3 <= columns <= MOST_CELLS // LEAST_ROWS or not table.values.any():
             raise ExperimentError(

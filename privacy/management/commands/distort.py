@@ -42,7 +42,7 @@ class Command(BaseCommand):
             settings = DistortionSettings(
                 options["rank"], options["sparseness"], options["threshold"], options["loss"], options["steps"]
             )
-            original = NumericTable.read(table, options["keep"])
+            original = NumericTable.read(table, options["keep"], "--keep")
             progress = on_terminal() if options["verbosity"] else silent
             distorted = distort(original.values, settings, options["seed"], progress)
             original.write(distorted, out)
