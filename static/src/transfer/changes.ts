@@ -4,7 +4,6 @@ import type { Entries, Entry, FilmKey } from "../library/types";
 import { joinEntries } from "./entries";
 import { ownKey } from "./keys";
 import type { Found } from "./preview";
-import { titleKey } from "./titles";
 import type { FilmName } from "./types";
 
 /** For a film that did not match, by its key: the candidate that the member chose, or null for none of them. */
@@ -35,11 +34,11 @@ export function earlierPicks(films: Found[], entries: Entries): Picks {
 /** Nothing is removed. With `replace`, the file's rating and date win over the member's. */
 export function planImport(films: Found[], picks: Picks, entries: Entries, replace: boolean): Plan {
   const changes = new Map<FilmKey, Entry | null>();
-  const findOwn = ownFinder(entries);
+  const ownFilms = new OwnFilms(entries);
   let differing = 0;
   for (const { key: foundKey, name, match, entry } of films) {
     const filmId = match.outcome === "matched" ? match.filmId : picks.get(foundKey);
-    const earlierKey = findOwn(name);
+    const earlierKey = match.outcome === "matched" ? undefined : ownFilms.find(name);
     const key = filmId ? String(filmId) : (earlierKey ?? foundKey);
     let held = changes.get(key) ?? entries.get(key);
     if (filmId && earlierKey) {
@@ -48,7 +47,11 @@ export function planImport(films: Found[], picks: Picks, entries: Entries, repla
     }
     if (held?.rating && entry.rating && held.rating !== entry.rating) differing++;
     const joined = withImported(held, entry, replace);
-    if (!filmId) joined.own = held?.own?.imdbId || (held?.own && !name.imdbId) ? held.own : compact(name);
+    if (!filmId) {
+      // The name that the member knows stays, unless the file adds an IMDb id.
+      joined.own = held?.own && (held.own.imdbId || !name.imdbId) ? held.own : compact(name);
+      ownFilms.add(key, joined.own);
+    }
     if (!sameEntry(joined, entries.get(key))) changes.set(key, joined);
   }
   return { changes, differing };
@@ -66,18 +69,26 @@ function withImported(held: Entry | undefined, entry: Entry, replace: boolean): 
 }
 
 /** Finds an own film under another key, as when Letterboxd gave no id for it and IMDb does. */
-function ownFinder(entries: Entries): (name: FilmName) => FilmKey | undefined {
-  const titled = (name: FilmName): string => `${name.year} ${titleKey(name.title)}`;
-  const byName = new Map<string, [FilmKey, FilmName]>();
-  for (const [key, { own }] of entries) {
-    if (own) byName.set(titled(own), [key, own]).set(ownKey(own), [key, own]);
+class OwnFilms {
+  private readonly byName = new Map<string, [FilmKey, FilmName]>();
+
+  constructor(entries: Entries) {
+    for (const [key, { own }] of entries) if (own) this.add(key, own);
   }
-  return (name) => {
-    if (!byName.size) return undefined;
-    const [key, own] = byName.get(ownKey(name)) ?? byName.get(titled(name)) ?? [];
+
+  add(key: FilmKey, own: FilmName): void {
+    this.byName.set(ownKey(own), [key, own]).set(titled(own), [key, own]);
+  }
+
+  find(name: FilmName): FilmKey | undefined {
+    const [key, own] = this.byName.get(ownKey(name)) ?? this.byName.get(titled(name)) ?? [];
     const kind = own?.imdbId && name.imdbId ? "imdbId" : "tmdbId";
     return own?.[kind] && name[kind] && own[kind] !== name[kind] ? undefined : key;
-  };
+  }
+}
+
+function titled({ title, year }: FilmName): string {
+  return ownKey({ title, year });
 }
 
 function compact(name: FilmName): FilmName {

@@ -20,7 +20,6 @@ export function namedEntries(entries: Entries, catalogue: Catalogue): NamedEntry
       year: film.year ?? undefined,
       imdbId: film.imdbId ?? undefined,
       tmdbId: film.tmdbId ?? undefined,
-      movielensId: film.movielensId ?? undefined,
     };
     return { name, siteId: film.id, entry };
   });

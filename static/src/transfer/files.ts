@@ -89,6 +89,6 @@ function decode({ name, bytes }: NamedBytes): NamedText {
     // Node 20 takes this encoding for Latin-1 unless it streams.
     text = new TextDecoder("windows-1252").decode(bytes, { stream: true });
   }
-  if (text.includes("\0")) throw notText(name);
-  return { name, text };
+  if (text.slice(0, 1000).split("\0").length > 8) throw notText(name);
+  return { name, text: text.replaceAll("\0", "") };
 }

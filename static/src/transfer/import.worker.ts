@@ -2,7 +2,8 @@
 
 import type { Answer, Job } from "./client";
 import { ImportError } from "./limits";
-import { Matcher, matchReading } from "./matcher";
+import { Matcher } from "./matcher";
+import { matchReading } from "./matchReading";
 import { readExport } from "./read";
 
 function answer(message: Answer): void {

@@ -2,7 +2,7 @@
 
 import type { Film } from "../catalogue/types";
 import { articleFirst, parseTitle, titleKey } from "./titles";
-import type { FilmName, Match, MatchedRow, Reading } from "./types";
+import type { FilmName, Match } from "./types";
 
 export type Known = Pick<
   Film,
@@ -121,24 +121,4 @@ export class Matcher {
 function sameWords(name: FilmName, film: Known): boolean {
   const words = (title: string): string[] => title.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
   return yearsApart(name, film) <= 1 && words(name.title).some((word) => words(film.title).includes(word));
-}
-
-export function matchReading(reading: Reading, matcher: Matcher): Reading<MatchedRow> {
-  const skipped = [...reading.skipped];
-  const rows = reading.rows.flatMap((row): MatchedRow[] => {
-    const match = row.unknownKind ? matcher.matchIds(row.name) : matcher.match(row.name, row.siteId);
-    if (match) return [{ ...row, match }];
-    skipped.push({ file: row.file, line: row.line, title: row.name.title, reason: `Not a film: ${row.unknownKind}` });
-    return [];
-  });
-  const exact = new Set(
-    rows.map(({ name, match }) => name.year && "filmId" in match && !match.yearDiffers && match.filmId),
-  );
-  for (const row of rows) {
-    // The file has this film under its own year too, so this row is a namesake.
-    const isNamesake = "filmId" in row.match && row.match.yearDiffers && exact.has(row.match.filmId);
-    if (isNamesake) row.match = { outcome: "missing", candidates: [] };
-    else if (row.match.outcome === "missing") row.match.candidates = matcher.suggest(row.name);
-  }
-  return { ...reading, rows, skipped };
 }

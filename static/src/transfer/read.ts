@@ -45,7 +45,7 @@ export function readExport(files: NamedBytes[]): Reading {
 
 /** "[REC]" can start a table. */
 function isJson({ name, text }: NamedText): boolean {
-  return /\.json$/i.test(name) || /^\s*(\{\s*"|\[\s*[{\]])/.test(text);
+  return (/\.json$/i.test(name) && /\S/.test(text)) || /^\s*(\{\s*"|\[\s*[{\]])/.test(text);
 }
 
 function openJson({ name, text }: NamedText): unknown[] | Record<string, unknown> {

@@ -3,6 +3,7 @@
 import type { Collector } from "./collector";
 import { readDate } from "./dates";
 import { asObject, asText, type Json } from "./json";
+import { titleKey } from "./titles";
 import type { Place } from "./types";
 import { isNothing, readImdbId, readNumberId, readScore, readYear } from "./values";
 
@@ -21,7 +22,7 @@ export function readTrakt(file: string, items: unknown[], collector: Collector):
 
 function readItem(place: Place, item: Json, collector: Collector): boolean {
   // The TMDB ids of shows collide with those of films, so nothing else of a show is looked at.
-  const kind = asText(item.type).toLowerCase() || (OTHER_KINDS.find((other) => item[other]) ?? "movie");
+  const kind = titleKey(asText(item.type)) || (OTHER_KINDS.find((other) => item[other]) ?? "movie");
   if (kind !== "movie") {
     return collector.skip(place, asText(asObject(item.show ?? item[kind])?.title), `Not a film: ${kind.slice(0, 40)}`);
   }

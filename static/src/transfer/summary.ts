@@ -1,7 +1,8 @@
 /** An import's result in a few figures, for checking the reader outside the browser. */
 
 import Papa from "papaparse";
-import { type Known, Matcher, matchReading } from "./matcher";
+import { type Known, Matcher } from "./matcher";
+import { matchReading } from "./matchReading";
 import { preview, proposeChoices, tally } from "./preview";
 import { readExport } from "./read";
 import { parseTitle } from "./titles";

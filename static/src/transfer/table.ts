@@ -63,6 +63,11 @@ function plain(cell: string): string {
   return cell.trim().replace(/^'(?=[=+\-@])|^="(\d*)"$/, "$1");
 }
 
+/** A year counts double: a Letterboxd list starts with a small table of its own name and date. */
+function weightOf({ positions }: Header): number {
+  return Object.keys(positions).length + Number("year" in positions);
+}
+
 /** The row, under any separator, that names the most columns. */
 function findHeader(name: string, text: string): { header: Header; delimiter: string; above: number } {
   const start = text.slice(0, 2 ** 16);
@@ -72,10 +77,10 @@ function findHeader(name: string, text: string): { header: Header; delimiter: st
     forEachRecord(name, head, delimiter, (cells) => rows.push(cells));
     return rows.flatMap((cells, above) => {
       const header = readHeader(cells.map((cell) => cell.trim().slice(0, 100)));
-      return header ? [{ header, delimiter, above, named: Object.keys(header.positions).length }] : [];
+      return header ? [{ header, delimiter, above, weight: weightOf(header) }] : [];
     });
   });
-  const best = found.sort((one, other) => other.named - one.named)[0];
+  const best = found.sort((one, other) => other.weight - one.weight)[0];
   if (best) return best;
   if (!text.trim()) throw new ImportError(`${name} is empty.`);
   throw new ImportError(`${name} has no column of titles. Give it a first row such as “Title, Year, Rating”.`);

@@ -1,6 +1,6 @@
 /** Ratings, years and ids as people and sites write them. */
 
-const NUMBER = String.raw`(\d+(?:[.,]\d*)?|[.,]\d+)`;
+const NUMBER = String.raw`(\d+(?:[.,]\d*)?(?:e[-+]?\d\d?)?|[.,]\d+)`;
 const SCORE = new RegExp(
   String.raw`^\+?${NUMBER}? ?(½|(?<=\d )1/2)? ?(?:(?:/|out of|of) ?${NUMBER}|(%))? ?(stars?|[★⭐*])?$`,
   "i",
@@ -23,10 +23,12 @@ function decimal(text = "0"): number {
 
 /** 4,5 and 3½ need a scale. 8/10, 80% and ★★★ bring their own. */
 export function readScore(cell: string): Score | undefined {
-  const text = cell.replace(/\s+/g, " ").replaceAll("\ufe0f", "");
+  const text = cell
+    .replace(/[\s\uff01-\uff5e]+/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s+/g, " ")
+    .replaceAll("\ufe0f", "");
   const stars = STARS.exec(text.replaceAll(" ", ""));
-  if (stars?.[1])
-    return { score: stars[1].length + (stars[2] ? 0.5 : 0), outOf: Math.max(5, stars[1].length > 5 ? 10 : 0) };
+  if (stars?.[1]) return { score: stars[1].length + (stars[2] ? 0.5 : 0), outOf: stars[1].length > 5 ? 10 : 5 };
   const [, whole, half, top, percent] = SCORE.exec(text) ?? [];
   if (!whole && !half) return undefined;
   const outOf = percent ? 100 : top ? decimal(top) : undefined;

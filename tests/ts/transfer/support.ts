@@ -1,0 +1,88 @@
+import { readFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
+import type { Catalogue } from "../../../static/src/catalogue/types";
+import type { Entries, Entry } from "../../../static/src/library/types";
+import { planImport } from "../../../static/src/transfer/changes";
+import { Matcher } from "../../../static/src/transfer/matcher";
+import { matchReading } from "../../../static/src/transfer/matchReading";
+import { preview, proposeChoices } from "../../../static/src/transfer/preview";
+import { readExport } from "../../../static/src/transfer/read";
+import { movielensCatalogue, summarise } from "../../../static/src/transfer/summary";
+import type { NamedBytes } from "../../../static/src/transfer/types";
+
+/** Id, title, IMDb id, TMDB id. */
+type Listed = [number, string, number?, number?];
+
+export const FILMS: Listed[] = [
+  [1, "Toy Story (1995)", 114709, 862],
+  [6, "Heat (1995)", 113277, 949],
+  [47, "Seven (a.k.a. Se7en) (1995)", 114369],
+  [293, "Léon: The Professional (a.k.a. The Professional) (Léon) (1994)", 110413],
+  [541, "Blade Runner (1982)", 83658],
+  [608, "Fargo (1996)", 116282, 275],
+  [912, "Casablanca (1942)", 34583],
+  [924, "2001: A Space Odyssey (1968)", 62622, 62],
+  [1201, "Good, the Bad and the Ugly, The (1966)", 60196],
+  [1214, "Alien (1979)", 78748, 348],
+  [1387, "Jaws (1975)", 73195],
+  [1873, "Misérables, Les (1998)", 119683],
+  [2571, "Matrix, The (1999)", 133093, 603],
+  [3503, "Solaris (Solyaris) (1972)", 69293],
+  [4973, "Amelie (2001)", 211915],
+  [5618, "Spirited Away (2001)", 245429],
+  [5881, "Solaris (2002)", 307479],
+  [34048, "War of the Worlds (2005)", 407304],
+  [60069, "WALL·E (2008)", 910970],
+  [64997, "War of the Worlds (2005)", 449040],
+  [99149, "Misérables, Les (2012)", 1707386],
+];
+
+export function catalogueOf(listed: Listed[]): Catalogue {
+  const movies = ["movieId,title", ...listed.map(([id, title]) => `${id},"${title.replaceAll('"', '""')}"`)];
+  const links = ["movieId,imdbId,tmdbId", ...listed.map(([id, , imdb, tmdb]) => [id, imdb, tmdb].join())];
+  const known = movielensCatalogue(movies.join("\n"), links.join("\n"));
+  const films = known.map((film, column) => ({ ...film, column, genres: [], raters: 0 }));
+  return { films, byId: new Map(films.map((film) => [film.id, film])), genres: [] };
+}
+
+export const catalogue = catalogueOf(FILMS);
+/** As the demo catalogue, which has no IMDb or TMDB ids. */
+export const withoutIds = catalogueOf(FILMS.map(([id, title]) => [id, title]));
+
+export function fixture(name: string): NamedBytes {
+  return { name, bytes: readFileSync(new URL(`../../fixtures/imports/${name}`, import.meta.url)) };
+}
+
+export function file(text: string, name = "films.csv"): NamedBytes {
+  return { name, bytes: strToU8(text) };
+}
+
+export function zip(texts: Record<string, string>): NamedBytes {
+  const contents = Object.entries(texts).map(([name, text]) => [name, strToU8(text)]);
+  return { name: "export.zip", bytes: zipSync(Object.fromEntries(contents), { level: 1 }) };
+}
+
+export function summary(given: NamedBytes | string, against = catalogue) {
+  return summarise([typeof given === "string" ? file(given) : given], against.films);
+}
+
+export function previewed(given: NamedBytes | string, against = catalogue) {
+  const reading = matchReading(
+    readExport([typeof given === "string" ? file(given) : given]),
+    new Matcher(against.films),
+  );
+  return { reading, ...preview(reading, proposeChoices(reading)) };
+}
+
+export function applied(entries: Entries, changes: Map<string, Entry | null>): Entries {
+  const result = new Map(entries);
+  for (const [key, entry] of changes) {
+    if (entry) result.set(key, { ...result.get(key), ...entry });
+    else result.delete(key);
+  }
+  return result;
+}
+
+export function imported(given: NamedBytes | string, entries: Entries = new Map(), against = catalogue): Entries {
+  return applied(entries, planImport(previewed(given, against).films, new Map(), entries, true).changes);
+}
