@@ -55,14 +55,22 @@ class Batch:
         """Up or down by chance, so that many small batches add up to the amount as one large batch does."""
         return int(count + self.noise(Draw.DEAL, self.columns[self.waiting][:1])[0])
 
-    def race(self, draw: Draw, columns: Columns, weights: Floats | float, count: int) -> Columns:
-        """`count` of the films, or all if they are fewer: a weighted draw without replacement, in column order.
+    def race(self, draw: Draw, columns: Columns, count: int, chances: Floats | None = None) -> Columns:
+        """`count` of the films, or all if they are fewer, in column order: each about as often as its chance says.
 
-        Each film finishes at −log(1 − u) / weight, and the first to finish are taken.
+        This is Pareto sampling. A film finishes at odds(noise) / odds(chance), and the first to finish are taken.
         """
-        times = -np.log1p(-self.noise(draw, columns)) / weights
+        if count >= len(columns):
+            return columns
+        times = odds(self.noise(draw, columns)) / (1 if chances is None else odds(chances))
         times = np.where(self.earlier[columns], -1 / times, times)
-        return columns if count >= len(columns) else np.sort(columns[np.argpartition(times, count)[:count]])
+        return np.sort(columns[np.argpartition(times, count)[:count]])
+
+
+def odds(chances: Floats) -> Floats:
+    """Never quite 0 or infinite."""
+    bounded = np.clip(chances, 1e-12, 1 - 1e-12)
+    return bounded / (1 - bounded)
 
 
 def draw_levels(weights: Floats, noise: Floats) -> Levels:

@@ -1,23 +1,101 @@
-"""The default policy."""
+"""The default policy. It aims at one thing: whatever is known of a published film, its row is as likely false as real.
+
+If a person has seen a film at odds o, and would publish their rating of it with chance k, then making it a decoy
+with chance k · o, where they have not seen it, does just that.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from privacy.blur.batch import Batch, Rows, draw_levels, with_decoys
+from privacy.blur.batch import Batch, Rows, draw_levels, odds, with_decoys
 from privacy.blur.noise import Draw
+from privacy.blur.world import Floats, Levels
+
+# The lean rises steeply to 1 at the film that is more common than this share of the person's own.
+COMMON = 0.8
+STEEPNESS = 6
+# Without a floor, the site could never learn about a new film.
+LEAST_LEAN = 0.04
+# How many real rows there may be for each decoy, among films that the person has nearly all seen.
+MOST_EXPOSURE = 1.5
+# Ratings' worth of doubt in fitting the odds, and the values, to the person.
+BAND_SMOOTHING = 1
+VALUE_SMOOTHING = 10
 
 
 def camouflage(batch: Batch) -> Rows:
-    """Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest."""
+    """Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest.
+
+    Hides most ratings outright, and makes each published one deniable. Does not hide the person's broad taste, how
+    they use the scale, or roughly how much they rate; someone who knows several ratings may still find the profile.
+    """
     world, forecast = batch.world, batch.forecast
     if forecast.familiarity is None or forecast.distributions is None:
         raise ValueError("camouflage needs a predictor that gives distributions and familiarity.")
-    lean = np.clip(world.raters / max(np.quantile(world.raters[batch.columns], 0.8), 1), 0.1, 1) ** 2
-    count = batch.rounded((1 - batch.label.amount) * len(batch.columns))
-    chosen = batch.race(Draw.FATE, batch.columns, lean[batch.columns], count)
-    free = np.flatnonzero(batch.free).astype(np.int32)
-    kept = np.flatnonzero(batch.waiting & np.isin(batch.columns, chosen))[: len(free)]
-    seen = np.clip(forecast.familiarity()[free], 1e-9, 0.99)
-    decoys = batch.race(Draw.PICK, free, seen / (1 - seen) * lean[free], len(kept))
-    used = np.bincount(batch.levels, minlength=world.scale.size) > 0
-    levels = draw_levels(forecast.distributions(decoys) * used, batch.noise(Draw.VALUE, decoys))
-    return with_decoys(batch.columns[kept], batch.levels[kept], decoys, levels)
+    seen = _odds_of_seeing(batch, forecast.familiarity())
+    share = (1 - batch.label.amount) * len(batch.columns)
+    keep = _chances_of_keeping(batch, seen, share)
+
+    # The race is among all of the person's ratings, so that a batch of rare films is withheld whole.
+    chosen = batch.race(Draw.FATE, batch.columns, batch.rounded(share), keep[batch.columns])
+    chosen = np.intersect1d(chosen, batch.columns[batch.waiting])
+    kept, decoys = [chosen[:0]], [chosen[:0]]
+    for era in np.unique(world.eras[chosen]):
+        free = np.flatnonzero(batch.free & (world.eras == era)).astype(np.int32)
+        real = chosen[world.eras[chosen] == era]
+        kept.append(batch.race(Draw.FATE, real, len(free), keep[real]))
+        decoys.append(batch.race(Draw.PICK, free, len(real), keep[free] * seen[free]))
+
+    published, false = np.isin(batch.columns, np.concatenate(kept)), np.concatenate(decoys)
+    weights = _rated_like(forecast.distributions(false), batch.levels[published], batch.levels)
+    levels = draw_levels(weights, batch.noise(Draw.VALUE, false))
+    return with_decoys(batch.columns[published], batch.levels[published], false, levels)
+
+
+def _odds_of_seeing(batch: Batch, familiarity: Floats) -> Floats:
+    """(films,): the model's odds, raked until each band of familiarity, popularity and era expects what it holds."""
+    seen = odds(familiarity)
+    seen *= len(batch.columns) / (seen / (1 + seen)).sum()
+    bandings: list[NDArray[np.int64]] = [
+        np.floor(np.log(seen).clip(-12, 12) + 12).astype(np.int64),
+        np.floor(2 * np.log(batch.world.raters + 1)).astype(np.int64),
+        batch.world.eras,
+    ]
+    for bands in bandings * 2:
+        films = np.bincount(bands)
+        rated = np.bincount(bands[batch.columns], minlength=len(films))
+        expected = np.bincount(bands, seen / (1 + seen))
+        found, foreseen = ((count + BAND_SMOOTHING) / (films - count + BAND_SMOOTHING) for count in (rated, expected))
+        seen *= (found / foreseen)[bands]
+    return seen
+
+
+def _chances_of_keeping(batch: Batch, seen: Floats, share: float) -> Floats:
+    """(films,): min(scale · lean, 1, MOST_EXPOSURE / odds), at the scale where the person's films sum to `share`.
+
+    The last term holds back films that someone of this taste has surely seen, for which no decoy could stand in.
+    """
+    raters = batch.world.raters + 1
+    common = np.sort(raters[batch.columns])[int(COMMON * len(batch.columns))]
+    lean = (np.minimum(raters / common, 1) ** STEEPNESS).clip(LEAST_LEAN)
+    most = np.minimum(MOST_EXPOSURE / seen, 1)
+    own_lean, own_most = lean[batch.columns], most[batch.columns]
+    low, high = 0.0, 1 / LEAST_LEAN
+    for _ in range(16):
+        scale = (low + high) / 2
+        low, high = (scale, high) if np.minimum(scale * own_lean, own_most).sum() < share else (low, scale)
+    return np.minimum(high * lean, most)
+
+
+def _rated_like(predicted: Floats, published: Levels, own: Levels) -> Floats:
+    """(decoys, levels): the predicted distributions, raked toward the values of the real rows beside them.
+
+    A level that the person never uses gets no weight, so decoys have half stars only if they do.
+    """
+    size = predicted.shape[1]
+    target = np.bincount(published, minlength=size) + VALUE_SMOOTHING * np.bincount(own, minlength=size) / len(own)
+    weights = predicted + 1e-9
+    for _ in range(3):
+        weights *= target / (weights.sum(axis=0) + 1e-9)
+        weights /= weights.sum(axis=1, keepdims=True)
+    return weights

@@ -13,7 +13,7 @@ PREDICTED_SHARE_OF_MIX = 0.7
 
 def add_decoys(values: Callable[[Batch, Columns], Levels], batch: Batch) -> Rows:
     count = batch.rounded(batch.label.amount * batch.waiting.sum())
-    decoys = batch.race(Draw.PICK, np.flatnonzero(batch.free).astype(np.int32), 1.0, count)
+    decoys = batch.race(Draw.PICK, np.flatnonzero(batch.free).astype(np.int32), count)
     return with_decoys(batch.columns[batch.waiting], batch.levels[batch.waiting], decoys, values(batch, decoys))
 
 

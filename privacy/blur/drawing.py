@@ -15,12 +15,15 @@ from privacy.blur.world import World
 VERSIONS_KNOWN = 20
 
 
-def extended(ledger: Ledger, edition: Edition, library: Library, world: World) -> Edition:
-    """The edition with every waiting rating decided. Its version rises only if its profile changes."""
+def extended(ledger: Ledger, edition: Edition, library: Library, world: World, opening: bool = False) -> Edition:
+    """The edition with every waiting rating decided. Its version rises only if its profile changes.
+
+    `opening` marks the batch that goes out with a change of label.
+    """
     if edition.label.name == "none":
         return _mirrored(edition, library, world)
     kin = [row for other in ledger.editions if other.label.name == edition.label.name for row in other.rows]
-    batch = _batch(ledger.key, edition, kin, library, world)
+    batch = _batch(ledger.key, edition, kin, library, world, opening)
     columns, levels, real = blur(batch)
 
     # Where a film has had a value under this policy it keeps it, or the change would tell real from false.
@@ -39,10 +42,10 @@ def extended(ledger: Ledger, edition: Edition, library: Library, world: World) -
     return replace(dealt_in(edition, rows, ledger.key), version=edition.version + 1) if rows else edition
 
 
-def _batch(key: bytes, edition: Edition, kin: list[Row], library: Library, world: World) -> Batch:
-    # What has left the server stays off it: a return would mark the rows that did not come back.
+def _batch(key: bytes, edition: Edition, kin: list[Row], library: Library, world: World, opening: bool) -> Batch:
     decided = world.marking([*edition.withheld, *(row.film_id for row in edition.rows)])
-    decided |= world.marking(row.film_id for row in kin if row.until)
+    # What was removed, or left behind at another amount, stays off the server: a return would mark rows as real or false.
+    decided |= world.marking(row.film_id for row in kin if row.until or not opening)
     # A hidden film is never a decoy, so it could only be real.
     barred = world.marking(library.never_publish) | world.hidden
     stars = _by_column(library, world)

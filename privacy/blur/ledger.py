@@ -118,7 +118,7 @@ class Ledger:
                     raise ValueError("its key has the wrong length")
                 label = data["label"] and read_label(data["label"])
                 return cls(key, int(data["revision"]), label, bool(data["delivered"]), editions)
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise LedgerError(f"This is not a ledger, or it is damaged: {error}") from error
         raise LedgerError(f"This ledger has format {found}, and this version reads format {FORMAT}. Please upgrade.")
 

@@ -23,7 +23,7 @@ def choose_policy(ledger: Ledger, label: PolicyLabel, library: Library, world: W
         return publish_now(ledger, library, world)
     editions = (_swept(each, library, world) if each.label.name == label.name else each for each in ledger.editions)
     ledger = replace(ledger, delivered=False, editions=tuple(editions))
-    edition = extended(ledger, ledger.edition(label) or Edition(label), library, world)
+    edition = extended(ledger, ledger.edition(label) or Edition(label), library, world, opening=True)
     return ledger.recording(replace(edition, version=max(edition.version, 1)))
 
 
@@ -64,7 +64,7 @@ def group_of(ledger: Ledger, film_id: int, world: World) -> list[Row]:
 
 
 def remove_group(ledger: Ledger, film_id: int, world: World) -> Ledger:
-    """Takes the film's group off the server. None of its films is published again under this policy."""
+    """Takes the film's group off the server. None of its films is drawn again under this policy."""
     groups = {row.group for row in group_of(ledger, film_id, world)}
     return ledger.recording(ledger.current.retiring(groups)) if ledger.current and groups else ledger
 

@@ -96,6 +96,12 @@ class World:
         return np.isin(self.film_ids, list(self.hidden_ids))
 
     @cached_property
+    def eras(self) -> NDArray[np.int64]:
+        """Bands of release years: a decade each until 1990, then three years. Films with no year share one."""
+        years = self.facts.years.astype(np.int64)
+        return np.where(years < 1990, years // 10, 199 + (years - 1990) // 3)
+
+    @cached_property
     def column_of(self) -> dict[int, int]:
         """By film id, old or present."""
         present = {film_id: column for column, film_id in enumerate(self.film_ids.tolist())}

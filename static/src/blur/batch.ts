@@ -48,17 +48,32 @@ export function rounded(batch: Batch, count: number): number {
 }
 
 /**
- * `count` of the films, or all if they are fewer: a weighted draw without replacement, in column order.
- * Each film finishes at −log(1 − u) / weight, and the first to finish are taken.
+ * `count` of the films, or all if they are fewer, in column order: each about as often as its chance says.
+ * This is Pareto sampling. A film finishes at odds(noise) / odds(chance), and the first to finish are taken.
  */
-export function race(batch: Batch, draw: Draw, columns: number[], weights: number[] | null, count: number): number[] {
+export function race(
+  batch: Batch,
+  draw: Draw,
+  columns: number[],
+  count: number,
+  chance: (column: number) => number = () => 0.5,
+): number[] {
   if (count >= columns.length) return columns;
-  const times = columns.map((column, position) => {
-    const time = -Math.log1p(-batch.noise(draw, column)) / (weights?.[position] ?? 1);
+  const times = Float64Array.from(columns, (column) => {
+    const time = odds(batch.noise(draw, column)) / odds(chance(column));
     return batch.earlier.has(column) ? -1 / time : time;
   });
-  const cut = Float64Array.from(times).sort()[count];
-  return columns.filter((_, position) => times[position] < cut);
+  const order = columns.map((_, position) => position).sort((a, b) => times[a] - times[b]);
+  return order
+    .slice(0, count)
+    .map((position) => columns[position])
+    .sort((a, b) => a - b);
+}
+
+/** Never quite 0 or infinite. */
+export function odds(chance: number): number {
+  const bounded = Math.min(Math.max(chance, 1e-12), 1 - 1e-12);
+  return bounded / (1 - bounded);
 }
 
 /** A level by `weights`, which need not sum to 1. */

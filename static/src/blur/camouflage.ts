@@ -1,23 +1,129 @@
-/** The default policy. */
+/**
+ * The default policy. It aims at one thing: whatever is known of a published film, its row is as likely false as real.
+ *
+ * If a member has seen a film at odds o, and would publish their rating of it with chance k, then making it a decoy
+ * with chance k · o, where they have not seen it, does just that.
+ */
 
-import { asTheyAre, type Batch, type Drawn, drawLevel, histogramOf, race, rounded } from "./batch";
+import type { Film } from "../catalogue/types";
+import type { Rated } from "../scoring/taste";
+import { asTheyAre, type Batch, type Drawn, drawLevel, histogramOf, odds, race, rounded } from "./batch";
 import { Draw } from "./noise";
 
-/** Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest. */
+/** The lean rises steeply to 1 at the film that is more common than this share of the member's own. */
+const COMMON = 0.8;
+const STEEPNESS = 6;
+/** Without a floor, the site could never learn about a new film. */
+const LEAST_LEAN = 0.04;
+/** How many real rows there may be for each decoy, among films that the member has nearly all seen. */
+const MOST_EXPOSURE = 1.5;
+/** Ratings' worth of doubt in fitting the odds, and the values, to the member. */
+const BAND_SMOOTHING = 1;
+const VALUE_SMOOTHING = 10;
+
+/**
+ * Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest.
+ *
+ * Hides most ratings outright, and makes each published one deniable. Does not hide the member's broad taste, how
+ * they use the scale, or roughly how much they rate; someone who knows several ratings may still find the profile.
+ */
 export function camouflage(batch: Batch): Drawn[] {
-  const { films } = batch.world.catalogue;
+  const eras = batch.world.catalogue.films.map(eraOf);
   const columns = batch.rated.map(({ column }) => column);
-  const common = Float64Array.from(columns, (column) => films[column].raters).sort()[Math.floor(columns.length * 0.8)];
-  const lean = (column: number) => Math.min(Math.max(films[column].raters / Math.max(common, 1), 0.1), 1) ** 2;
-  const count = rounded(batch, (1 - batch.label.amount) * columns.length);
-  const chosen = new Set(race(batch, Draw.fate, columns, columns.map(lean), count));
-  const kept = batch.waiting.filter(({ column }) => chosen.has(column)).slice(0, batch.free.length);
-  const seen = batch.forecast().familiarity();
-  const odds = batch.free.map((column) => (lean(column) * (seen[column] + 1e-9)) / (1.01 - seen[column]));
-  const own = histogramOf(batch.rated);
-  const decoys = race(batch, Draw.pick, batch.free, odds, kept.length).map((column) => {
-    const weights = Array.from(batch.forecast().distribution(column), (chance, level) => (own[level] ? chance : 0));
-    return { column, level: drawLevel(weights, batch.noise(Draw.value, column)), real: false };
+  const seen = oddsOfSeeing(batch, columns, eras);
+  const share = (1 - batch.label.amount) * columns.length;
+  const keep = chanceOfKeeping(batch.world.catalogue.films, columns, seen, share);
+
+  // The race is among all of the member's ratings, so that a batch of rare films is withheld whole.
+  const winners = new Set(race(batch, Draw.fate, columns, rounded(batch, share), keep));
+  const chosen = batch.waiting.map(({ column }) => column).filter((column) => winners.has(column));
+  const kept = new Set<number>();
+  const decoys = [...new Set(chosen.map((column) => eras[column]))].flatMap((era) => {
+    const [real, free] = [chosen, batch.free].map((films) => films.filter((column) => eras[column] === era));
+    for (const column of race(batch, Draw.fate, real, free.length, keep)) kept.add(column);
+    return race(batch, Draw.pick, free, real.length, (column) => keep(column) * seen[column]);
   });
-  return [...asTheyAre(kept), ...decoys];
+
+  const published = batch.waiting.filter(({ column }) => kept.has(column));
+  const predicted = decoys.map((column) => batch.forecast().distribution(column));
+  const weights = ratedLike(predicted, published, batch.rated);
+  const levels = decoys.map((column, position) => drawLevel(weights[position], batch.noise(Draw.value, column)));
+  return [
+    ...asTheyAre(published),
+    ...decoys.map((column, position) => ({ column, level: levels[position], real: false })),
+  ];
+}
+
+/** Bands of release years: a decade each until 1990, then three years. Films with no year share one. */
+function eraOf({ year }: Film): number {
+  return !year || year < 1990 ? Math.floor((year ?? 0) / 10) : 199 + Math.floor((year - 1990) / 3);
+}
+
+/** By column: the model's odds, raked until each band of familiarity, popularity and era expects what it holds. */
+function oddsOfSeeing(batch: Batch, columns: number[], eras: number[]): number[] {
+  const chance = (each: number) => each / (1 + each);
+  const modelled = Array.from(batch.forecast().familiarity(), odds);
+  const scale = columns.length / sum(modelled.map(chance));
+  let seen = modelled.map((each) => each * scale);
+  const bandings = [
+    seen.map((each) => Math.floor(Math.min(Math.max(Math.log(each), -12), 12) + 12)),
+    batch.world.catalogue.films.map((film) => Math.floor(2 * Math.log(film.raters + 1))),
+    eras,
+  ];
+  for (const bands of [...bandings, ...bandings]) {
+    const films = totals(bands);
+    const rated = totals(columns.map((column) => bands[column]));
+    const expected = totals(bands, seen.map(chance));
+    const inBand = (counts: number[], band: number) =>
+      ((counts[band] ?? 0) + BAND_SMOOTHING) / (films[band] - (counts[band] ?? 0) + BAND_SMOOTHING);
+    seen = seen.map((each, column) => each * (inBand(rated, bands[column]) / inBand(expected, bands[column])));
+  }
+  return seen;
+}
+
+/**
+ * min(scale · lean, 1, MOST_EXPOSURE / odds), at the scale where the member's films sum to `share`.
+ * The last term holds back films that someone of this taste has surely seen, for which no decoy could stand in.
+ */
+function chanceOfKeeping(films: Film[], columns: number[], seen: number[], share: number): (column: number) => number {
+  const raters = Float64Array.from(columns, (column) => films[column].raters + 1).sort();
+  const common = raters[Math.floor(COMMON * columns.length)];
+  const lean = films.map((film) => Math.max(Math.min((film.raters + 1) / common, 1) ** STEEPNESS, LEAST_LEAN));
+  const at = (scale: number) => (column: number) => Math.min(scale * lean[column], MOST_EXPOSURE / seen[column], 1);
+  let [low, high] = [0, 1 / LEAST_LEAN];
+  for (let step = 0; step < 16; step++) {
+    const scale = (low + high) / 2;
+    [low, high] = sum(columns.map(at(scale))) < share ? [scale, high] : [low, scale];
+  }
+  return at(high);
+}
+
+/**
+ * The predicted distributions, raked toward the values of the real rows beside them.
+ * A level that the member never uses gets no weight, so decoys have half stars only if they do.
+ */
+function ratedLike(predicted: ArrayLike<number>[], published: Rated[], own: Rated[]): number[][] {
+  const habit = histogramOf(own);
+  const target = histogramOf(published).map((count, level) => count + (VALUE_SMOOTHING * habit[level]) / own.length);
+  let weights = predicted.map((chances) => Array.from(chances, (chance) => chance + 1e-9));
+  for (let pass = 0; pass < 3; pass++) {
+    const factors = target.map((wanted, level) => wanted / (sum(weights.map((row) => row[level])) + 1e-9));
+    weights = weights.map((row) => {
+      const raked = row.map((weight, level) => weight * factors[level]);
+      const total = sum(raked);
+      return raked.map((weight) => weight / total);
+    });
+  }
+  return weights;
+}
+
+/** By band, the sum of `weights`, or the count. */
+function totals(bands: number[], weights?: number[]): number[] {
+  const sums: number[] = [];
+  bands.forEach((band, position) => (sums[band] = (sums[band] ?? 0) + (weights?.[position] ?? 1)));
+  return sums;
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, each) => total + each, 0);
 }

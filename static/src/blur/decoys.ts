@@ -11,7 +11,7 @@ type Values = (batch: Batch) => (column: number) => number;
 
 export function addingDecoys(values: Values): Policy {
   return (batch) => {
-    const decoys = race(batch, Draw.pick, batch.free, null, rounded(batch, batch.label.amount * batch.waiting.length));
+    const decoys = race(batch, Draw.pick, batch.free, rounded(batch, batch.label.amount * batch.waiting.length));
     const levelFor = values(batch);
     return [...asTheyAre(batch.waiting), ...decoys.map((column) => ({ column, level: levelFor(column), real: false }))];
   };

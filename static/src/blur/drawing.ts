@@ -10,10 +10,19 @@ import { noiseOf } from "./noise";
 import { blur } from "./policies";
 import { columnOf, columnsOf, type Forecast, type World } from "./world";
 
-/** The edition with every waiting rating decided: itself, if none waits. Its version rises only if its profile changes. */
-export async function extended(ledger: Ledger, edition: Edition, library: Library, world: World): Promise<Edition> {
+/**
+ * The edition with every waiting rating decided: itself, if none waits. Its version rises only if its profile changes.
+ * `opening` marks the batch that goes out with a change of label.
+ */
+export async function extended(
+  ledger: Ledger,
+  edition: Edition,
+  library: Library,
+  world: World,
+  opening = false,
+): Promise<Edition> {
   if (edition.label.name === "none") return mirrored(edition, library, world);
-  const films = sorted(ledger, edition, library, world);
+  const films = sorted(ledger, edition, library, world, opening);
   if (!films.waiting.length) return edition;
 
   const ids = world.catalogue.films.map((film) => film.id);
@@ -51,10 +60,11 @@ export function sorted(
   edition: Edition,
   library: Library,
   world: World,
+  opening = false,
 ): Pick<Batch, "rated" | "waiting" | "free" | "earlier"> {
   const kin = kinRows(ledger, edition);
-  // What has left the server stays off it: a return would mark the rows that did not come back.
-  const settled = [...rowsOf(edition), ...kin.filter((row) => row.until)];
+  // What was removed, or left behind at another amount, stays off the server: a return would mark rows as real or false.
+  const settled = [...rowsOf(edition), ...kin.filter((row) => row.until || !opening)];
   const decided = columnsOf(world, [...edition.withheld, ...settled.map((row) => row.filmId)]);
   // A hidden film is never a decoy, so it could only be real.
   const open = world.catalogue.films.filter((film) => !film.hidden && !library.neverPublish.has(film.column));

@@ -38,7 +38,7 @@ export async function choosePolicy(
   const editions = ledger.editions.map((each) => (each.label.name === label.name ? swept(each, library, world) : each));
   const next = { ...ledger, delivered: false, editions };
   const start = editionOf(next, label) ?? { label, version: 0, rows: [], withheld: [] };
-  const edition = await extended(next, start, library, world);
+  const edition = await extended(next, start, library, world, true);
   return recording(next, { ...edition, version: Math.max(edition.version, 1) });
 }
 
@@ -92,7 +92,7 @@ export function groupOf(ledger: Ledger, filmId: number, world: World): Row[] {
   return live.filter((row) => groups.has(row.group));
 }
 
-/** Takes the film's group off the server. None of its films is published again under this policy. */
+/** Takes the film's group off the server. None of its films is drawn again under this policy. */
 export function removeGroup(ledger: Ledger, filmId: number, world: World): Ledger {
   const edition = currentEdition(ledger);
   const groups = new Set(groupOf(ledger, filmId, world).map((row) => row.group));
