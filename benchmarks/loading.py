@@ -1,4 +1,4 @@
-"""`load_dataset` on a made-up set in the layout and at the size of MovieLens 32M: python -m benchmarks.loading"""
+"""`load_dataset` on a made-up set in the layout and at the size of MovieLens 32M: python -m benchmarks loading"""
 
 import io
 import os
@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.generate import generate
-from benchmarks.measure import Row, cost, isolated, table
+from benchmarks.measure import Row, cost, isolated
+from ratings.progress import Progress
 
 PEOPLE, FILMS, RATINGS = 200_948, 87_585, 32_000_204
 MOST_SECONDS, MOST_BYTES = 120, 8e9
@@ -41,10 +42,12 @@ def load(folder: Path) -> float:
     return time.process_time() - started
 
 
-def rows() -> list[Row]:
+def rows(progress: Progress) -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        progress("Writing 32M made-up ratings")
         isolated(write_set, folder)
+        progress("Loading them, twice")
         loads = {"Load 32M ratings of 87,585 films": isolated(load, folder)}
         with (folder / "ratings.csv").open("a") as file:
             file.write(f"{PEOPLE + 1},1,5.0,1700000000\n")
@@ -53,7 +56,3 @@ def rows() -> list[Row]:
         Row(work, cost(each), target="2 min, 8 GB", met=each.result < MOST_SECONDS and each.peak_bytes < MOST_BYTES)
         for work, each in loads.items()
     ]
-
-
-if __name__ == "__main__":
-    print(table(rows()))

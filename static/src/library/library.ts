@@ -5,7 +5,7 @@ import type { Ledger } from "../blur/ledger";
 import { Cache } from "./cache";
 import { describeStorageFailure } from "./database";
 import { type Fields, gains, isFilm, LEDGER, PREFERENCES, type Records, stampEdit, valuesOf } from "./records";
-import type { Entries, Entry } from "./types";
+import type { Change, Entries, Entry } from "./types";
 
 /** Any JSON value, by name. */
 export type Preferences = Readonly<Record<string, unknown>>;
@@ -40,6 +40,11 @@ export class Library {
     return this.held;
   }
 
+  /** A closed library takes nothing in, so its records may lack what the vault holds. */
+  get isClosed(): boolean {
+    return this.closed;
+  }
+
   async open(): Promise<this> {
     this.tabs = new BroadcastChannel(this.name);
     this.tabs.onmessage = ({ data }: MessageEvent<News>) => this.absorb(data);
@@ -47,12 +52,12 @@ export class Library {
     return this;
   }
 
-  change(changes: Iterable<readonly [string, object | null]>, now = Date.now()): Undo {
+  change(changes: Iterable<Change<object>>, now = Date.now()): Undo {
     const edits = new Map<string, Fields>();
     const earlier = new Map<string, Record<string, unknown>>();
-    for (const [key, values] of changes) {
+    for (const [key, values, movedFrom] of changes) {
       const fields = edits.get(key) ?? this.held.get(key);
-      const edit = stampEdit(fields, values, now);
+      const edit = stampEdit(fields, values, (movedFrom && this.held.get(movedFrom)) || now);
       const names = Object.keys(edit);
       if (!names.length) continue;
       edits.set(key, { ...fields, ...edit });

@@ -55,8 +55,11 @@ export function valuesOf(fields: Fields = {}): Record<string, unknown> {
   return values;
 }
 
-/** The fields that make `held` take `values`. A value of `undefined` is deleted, and `null` deletes them all. */
-export function stampEdit(held: Fields = {}, values: object | null, now: number): Fields {
+/**
+ * The fields that make `held` take `values`. A value of `undefined` is deleted, and `null` deletes them all.
+ * `when` is the time, or the record whose stamps the values keep.
+ */
+export function stampEdit(held: Fields = {}, values: object | null, when: number | Fields): Fields {
   const before = valuesOf(held);
   const wanted = values ? Object.entries(values) : Object.keys(before).map((name) => [name, undefined] as const);
   const changed = new Map<string, unknown>(wanted.filter(([name, value]) => !sameValue(before[name], value)));
@@ -66,7 +69,8 @@ export function stampEdit(held: Fields = {}, values: object | null, now: number)
   const edit: Record<string, Field> = {};
   for (const [name, value] of changed) {
     const stamp = held[name]?.[0] ?? 0;
-    edit[name] = value === undefined ? [stamp] : [Math.max(now, stamp + 1), value];
+    const wantedStamp = typeof when === "number" ? when : (when[name]?.[0] ?? 0);
+    edit[name] = value === undefined ? [stamp] : [Math.max(wantedStamp, stamp + 1), value];
   }
   return edit;
 }

@@ -28,5 +28,10 @@ export interface Entry {
 
 export type Entries = ReadonlyMap<FilmKey, Entry>;
 
-/** Fields to set on each film. A field set to `undefined` is cleared, and `null` forgets the film. */
-export type Changes = Iterable<[FilmKey, Partial<Entry> | null]>;
+/**
+ * Fields to set on a film. A field set to `undefined` is cleared, and `null` forgets the film.
+ *
+ * Values that are only moved from another key keep their age, so that they cannot outrank a later edit made elsewhere.
+ */
+export type Change<Values = Partial<Entry>> = readonly [key: FilmKey, values: Values | null, movedFrom?: FilmKey];
+export type Changes = Iterable<Change>;

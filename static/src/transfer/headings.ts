@@ -16,12 +16,13 @@ const HEADINGS = {
     "yourrating yourated myrating myscore yourscore mystars userrating personalrating rating score stars starrating " +
     "rating10 ratings grade mark points vote bewertung meinebewertung wertung sterne manote voto valutazione nota " +
     "puntuacion valoracion calificacion avaliacao cijfer beoordeling betyg ocena оценка rate note",
-  imdbId: "const imdbid tconst imdbconst imdb imdburl imdblink url",
+  imdbId: "const imdbid tconst imdbconst imdb imdburl imdblink",
   tmdbId: "tmdbid tmdb",
   movielensId: "movielensid movieid",
+  address: "url",
   kind: "titletype type mediatype",
   watched: "watcheddate datewatched watchedon watchedat dateseen seenon lastwatched watched seen",
-  logged: "daterated ratedat ratedon date datum fecha data created",
+  logged: "daterated ratedat ratedon date datum fecha data created dateadded",
   note: "minireview review notes comment comments note",
 } as const;
 
@@ -62,7 +63,7 @@ export function readHeader(cells: string[]): Header | null {
     if (place !== undefined) positions[column] = place;
   }
   if (site?.source !== "MovieLens" && !keys.includes("movielensid")) delete positions.movielensId;
-  if ((positions.title ?? positions.imdbId ?? positions.tmdbId) === undefined) return null;
+  if ((positions.title ?? positions.imdbId ?? positions.tmdbId ?? positions.address) === undefined) return null;
   const stated = positions.rating === undefined ? null : SCALE_IN_HEADING.exec(cells[positions.rating]);
   return {
     source: site?.source ?? "Spreadsheet",

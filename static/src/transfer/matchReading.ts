@@ -5,9 +5,11 @@ import type { MatchedRow, Reading } from "./types";
 export function matchReading(reading: Reading, matcher: Matcher): Reading<MatchedRow> {
   const skipped = [...reading.skipped];
   const rows = reading.rows.flatMap((row): MatchedRow[] => {
-    const match = row.unknownKind ? matcher.matchIds(row.name) : matcher.match(row.name, row.siteId);
+    const match = row.doubtfulKind
+      ? matcher.matchIds({ title: "", imdbId: row.name.imdbId })
+      : matcher.match(row.name, row.siteId);
     if (match) return [{ ...row, match }];
-    skipped.push({ file: row.file, line: row.line, title: row.name.title, reason: `Not a film: ${row.unknownKind}` });
+    skipped.push({ file: row.file, line: row.line, title: row.name.title, reason: `Not a film: ${row.doubtfulKind}` });
     return [];
   });
   const namesakes = namesakesAmong(rows);

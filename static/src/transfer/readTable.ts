@@ -53,8 +53,12 @@ function meaningOfUnrated(path: string, header: Header): Entry {
 /** The row, or the reason to skip it. */
 function readLine(line: Line, header: Header, datesOnly: boolean): Omit<Row, "file" | "line"> | string {
   if (line.fault) return line.fault;
-  const kind = line.cell("kind").slice(0, 60);
-  if (kindOf(kind) === "other") return `Not a film: ${kind}`;
+  // Criticker has no column of kinds, and files series and miniseries alike under one address.
+  const onTelevision = line.cell("address").includes("criticker.com/tv/");
+  const kindWords = onTelevision ? "Television" : line.cell("kind").slice(0, 60);
+  const kind = onTelevision ? "miniseries" : kindOf(kindWords);
+  if (kind === "other") return `Not a film: ${kindWords}`;
+  const doubtful = kind === "miniseries" || (kind === "unknown" && header.source === "IMDb");
   if (line.cell("title").length > LONGEST_TITLE) return "Its title is too long";
   const name = readName(line, header);
   const year = line.cell("year");
@@ -69,7 +73,7 @@ function readLine(line: Line, header: Header, datesOnly: boolean): Omit<Row, "fi
     name,
     ...(rated && { score: score.score, outOf: score.outOf ?? header.outOf }),
     entry: note ? { note } : {},
-    unknownKind: header.source === "IMDb" && kindOf(kind) === "unknown" ? kind : undefined,
+    doubtfulKind: doubtful ? kindWords : undefined,
   };
 }
 
@@ -84,7 +88,7 @@ function readName({ cell }: Line, header: Header): FilmName {
     title: parsed.title,
     year,
     originalTitle: original === parsed.title ? undefined : original,
-    imdbId: readImdbId(cell("imdbId"), header.source !== "Spreadsheet"),
+    imdbId: readImdbId(cell("imdbId"), header.source !== "Spreadsheet") ?? readImdbId(cell("address"), false),
     tmdbId: readNumberId(cell("tmdbId")),
     movielensId: readNumberId(cell("movielensId")),
   };

@@ -33,7 +33,7 @@ export function openTable({ name, text: raw }: NamedText): Table {
   const { header, delimiter, above } = findHeader(name, text);
   const forEachLine = (visit: (line: Line) => void): void => {
     let position = 0;
-    forEachRecord(name, tightened(text, delimiter), delimiter, (cells, number, broken) => {
+    forEachRecord(name, tightened(text, delimiter), delimiter, header.width, (cells, number, broken) => {
       if (position++ <= above || !cells.some((cell) => cell.trim())) return;
       const tooWide = cells.slice(header.width).some((cell) => cell.trim());
       const fault = broken
@@ -74,7 +74,7 @@ function findHeader(name: string, text: string): { header: Header; delimiter: st
   const found = SEPARATORS.flatMap((delimiter) => {
     const rows: string[][] = [];
     const head = tightened(start, delimiter).split("\n", ROWS_ABOVE_HEADER).join("\n");
-    forEachRecord(name, head, delimiter, (cells) => rows.push(cells));
+    forEachRecord(name, head, delimiter, 0, (cells) => rows.push(cells));
     return rows.flatMap((cells, above) => {
       const header = readHeader(cells.map((cell) => cell.trim().slice(0, 100)));
       return header ? [{ header, delimiter, above, weight: weightOf(header) }] : [];
@@ -86,11 +86,19 @@ function findHeader(name: string, text: string): { header: Header; delimiter: st
   throw new ImportError(`${name} has no column of titles. Give it a first row such as “Title, Year, Rating”.`);
 }
 
-/** A quote that is never closed would swallow the lines after it, so reading starts again on the next line. */
+function isInnerQuote({ code }: Papa.ParseError): boolean {
+  return code === "InvalidQuotes";
+}
+
+/**
+ * A quote that is never closed would swallow the lines after it, so reading starts again on the next line. Quotes left
+ * undoubled inside a review do no harm if the record still fills one line and the table's `width`.
+ */
 function forEachRecord(
   name: string,
   text: string,
   delimiter: string,
+  width: number,
   visit: (cells: string[], line: number, broken: boolean) => void,
 ): void {
   let line = 1;
@@ -105,8 +113,8 @@ function forEachRecord(
       delimiter,
       newline: "\n",
       step: ({ data, errors, meta }, parser) => {
-        if (errors.length) {
-          const end = (part.indexOf("\n", start) + 1 || part.length + 1) - 1;
+        const end = (part.indexOf("\n", start) + 1 || part.length + 1) - 1;
+        if (errors.length && !(data.length === width && meta.cursor <= end + 1 && errors.every(isInnerQuote))) {
           visit(part.slice(start, end).split(delimiter, 100), line++, true);
           rest = part.slice(end + 1);
           return parser.abort();

@@ -26,8 +26,8 @@ export interface Row extends Place {
   entry: Entry;
   /** From a backup: the entry is taken just as it stands. */
   exact?: true;
-  /** A kind of title, in words that are not known: only an id can show that it is a film. */
-  unknownKind?: string;
+  /** A miniseries, or a kind of title in words that are not known: only its IMDb id can show that it is a film. */
+  doubtfulKind?: string;
 }
 
 export interface Skipped extends Place {

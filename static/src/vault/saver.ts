@@ -75,6 +75,7 @@ export class Saver {
       if (stored) await this.library.receive(stored);
       this.loaded.value = true;
       const added = (await extra?.()) ?? new Map();
+      if (this.library.isClosed) throw new ApiError(401, "You have signed out.");
       const records = new Map([...this.library.records, ...added]);
       if ((stored && !gains(stored, records).size) || (await this.remote.push(records))) {
         await this.library.receive(added);

@@ -3,6 +3,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { ApiError } from "../api/http";
 import type { Ledger } from "../blur/ledger";
+import { library } from "../library/store";
 import { Unreadable } from "./crypto";
 import type { LedgerUpdate, Saver } from "./saver";
 
@@ -60,6 +61,10 @@ export function keepSaving(): void {
   const isWaiting = computed(() => hasUnsaved.value && !saver.value?.failure.value);
   effect(() => (isWaiting.value ? repeat(LONGEST_WAIT_MS) : undefined));
   addEventListener("online", saveNow);
+  addEventListener("beforeunload", (event) => {
+    // Edits that neither the browser nor the vault holds would go with the page.
+    if (library.value.storageProblem.value && library.value.unsaved.value) event.preventDefault();
+  });
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden || hasUnsaved.value) void saveNow();
   });

@@ -128,11 +128,11 @@ describe("rematching", () => {
       6: { rating: 5, watchlist: true, note: "New\n\nOld" },
       ...Object.fromEntries([own("Past Lives", 2023, { rating: 4 })]),
     });
-    expect(rematch(after, grown).size).toBe(0);
+    expect(rematch(after, grown)).toEqual([]);
   });
 
   test("never trades one rating for another", () => {
     const entries = new Map<string, Entry>([own("Heat", 1995, { rating: 1 }), ["6", { rating: 5 }]]);
-    expect(rematch(entries, catalogue).size).toBe(0);
+    expect(rematch(entries, catalogue)).toEqual([]);
   });
 });

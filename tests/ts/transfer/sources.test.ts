@@ -1,7 +1,7 @@
 import { strFromU8 } from "fflate";
 import { describe, expect, test } from "vitest";
 import { readExport } from "../../../static/src/transfer/read";
-import { file, fixture, imported, previewed, summary, withoutIds, zip } from "./support";
+import { catalogueOf, file, FILMS, fixture, imported, previewed, summary, withoutIds, zip } from "./support";
 
 const expected = JSON.parse(strFromU8(fixture("expected.json").bytes));
 const NONE = { ambiguous: 0, not_in_catalogue: 0, skipped: 0 };
@@ -103,6 +103,27 @@ test("Criticker is out of 10 when no score is above 10", () => {
     note: 'Rain, neon,\nand "tears".',
     date: "2021-03-02",
   });
+});
+
+test("television is skipped, unless the catalogue lists that very miniseries", () => {
+  const listing = catalogueOf([...FILMS, [7502, "Band of Brothers (2001)", 185906]]);
+  const criticker = [
+    "Score, Film Name, Year, Date Rated, Mini Review, URL, IMDB ID",
+    '90,"Band of Brothers",2001,2024-05-01 20:15,"",https://www.criticker.com/tv/Band-of-Brothers/,tt0185906',
+    '80,"Heat",1995,2024-05-01 20:16,"",https://www.criticker.com/tv/Heat/,',
+  ];
+  const imdb = `${IMDB}tt0185906,9,,Band of Brothers,Mini-série télévisée,9,2001\ntt9900001,8,,Heat,TV Mini Series,8,1995`;
+  const tmdb = "TMDb ID,IMDb ID,Type,Name,Your Rating\n,tt0185906,movie,Band of Brothers,9\n949,,tv,A Show,8";
+  for (const text of [criticker.join("\n"), imdb, tmdb]) {
+    expect(summary(text, listing)).toEqual({ ratings: { 7502: 4.5 }, ...NONE, skipped: 1 });
+  }
+});
+
+test("quotes left undoubled in a review cost no rating, however many rows have them", () => {
+  const row = '70,"Jaws",1975,"Jun 21 2014, 22:06","Needs a "bigger" boat",u,tt0073195\n';
+  const text = `Score, Film Name, Year, Date Rated, Mini Review, URL, IMDB ID\n${row.repeat(300)}`;
+  expect(summary(text)).toEqual({ ratings: { 1387: 3.5 }, ...NONE });
+  expect(imported(text).get("1387")?.note).toBe('Needs a "bigger" boat');
 });
 
 test("MovieLens ids match a catalogue without IMDb ids, unless they name quite another film", () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { strToU8, zipSync } from "fflate";
 import type { Catalogue } from "../../../static/src/catalogue/types";
-import type { Entries, Entry } from "../../../static/src/library/types";
+import type { Changes, Entries } from "../../../static/src/library/types";
 import { planImport } from "../../../static/src/transfer/changes";
 import { Matcher } from "../../../static/src/transfer/matcher";
 import { matchReading } from "../../../static/src/transfer/matchReading";
@@ -74,7 +74,7 @@ export function previewed(given: NamedBytes | string, against = catalogue) {
   return { reading, ...preview(reading, proposeChoices(reading)) };
 }
 
-export function applied(entries: Entries, changes: Map<string, Entry | null>): Entries {
+export function applied(entries: Entries, changes: Changes): Entries {
   const result = new Map(entries);
   for (const [key, entry] of changes) {
     if (entry) result.set(key, { ...result.get(key), ...entry });

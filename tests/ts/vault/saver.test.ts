@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Ledger } from "../../../static/src/blur/ledger";
+import { rematch } from "../../../static/src/transfer/rematch";
 import { Unreadable } from "../../../static/src/vault/crypto";
 import { newestReadable } from "../../../static/src/vault/versions";
+import { catalogue } from "../transfer/support";
 import { device, films, Server } from "./devices";
 
 const advance = async (ledger: Ledger | null) => ({ revision: (ledger?.revision ?? 0) + 1 }) as Ledger;
@@ -56,6 +58,35 @@ test("an edit made during a save still counts as unsaved, after a reload too", a
   expect(reloaded.library.unsaved.value).toBeGreaterThan(0);
   await reloaded.save();
   expect((await device(laptop.library.owner)).library.unsaved.value).toBe(0);
+});
+
+test("a save that is overtaken by signing out does not write over what it could not merge", async () => {
+  new Server();
+  const [laptop, phone] = [await device(), await device()];
+  phone.library.change([["1", { rating: 4 }]]);
+  await phone.save();
+  laptop.library.change([["2", { rating: 1 }]]);
+  const pull = laptop.remote.pull.bind(laptop.remote);
+  laptop.remote.pull = () => laptop.library.close().then(pull);
+  await expect(laptop.save()).rejects.toThrow("signed out");
+  const newcomer = await device();
+  await newcomer.save();
+  expect(films(newcomer)).toEqual({ 1: { rating: 4 } });
+});
+
+test("a stale device that moves films into a grown catalogue does not undo what was done to them since", async () => {
+  new Server();
+  const [laptop, phone] = [await device(), await device()];
+  const own = (title: string) => [`own::${title}`, { own: { title }, rating: 3 }] as const;
+  laptop.library.change([own("Heat"), own("Jaws"), own("Alien")], 1_000);
+  for (const each of [laptop, phone]) await each.save();
+
+  laptop.library.change(rematch(laptop.library.entries.value, catalogue), 2_000);
+  laptop.library.change([["6", { rating: 5 }]], 3_000);
+  laptop.library.change([["1387", null]], 3_000);
+  phone.library.change(rematch(phone.library.entries.value, catalogue), 4_000);
+  for (const each of [laptop, phone]) await each.save();
+  expect(films(phone)).toEqual({ 6: { rating: 5 }, 1214: { rating: 3 } });
 });
 
 test("devices that commit a ledger at once each build on the other's", async () => {
