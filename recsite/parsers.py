@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import IO, Any
 
-from django.conf import settings
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.parsers import JSONParser
 
@@ -14,14 +13,9 @@ class TooLarge(APIException):
 
 
 class BoundedJSONParser(JSONParser):
-    """DRF streams JSON past Django's limit on a body, so the limit is applied here, before anything is read."""
-
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if parser_context and int(parser_context["request"].META.get("CONTENT_LENGTH") or 0) > limit:
-            raise TooLarge(f"A request may hold at most {limit // 2**20} MB.")
         try:
             return super().parse(stream, media_type, parser_context)
         except RecursionError:

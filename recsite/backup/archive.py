@@ -17,7 +17,7 @@ from recsite.backup.tables import CopyError
 
 FORMAT = 1
 # Snapshots are rebuilt from the rest, and a session key would let whoever reads a backup sign in.
-LEFT_OUT_MODELS = {"ratings.Snapshot", "ratings.Rebuild", "ratings.RebuildStep", "sessions.Session"}
+LEFT_OUT_MODELS = {"ratings.Snapshot", "ratings.Rebuild", "ratings.RebuildStep", "ratings.Silence", "sessions.Session"}
 LEFT_OUT_FOLDER = "snapshots/"
 
 

@@ -1,0 +1,25 @@
+"""API errors that DRF does not know."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from recsite.parsers import TooLarge
+
+logger = logging.getLogger(__name__)
+
+
+def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, OperationalError | InterfaceError):
+        # A database that is restarting is worth waiting for, and a client should be told so.
+        logger.error("The database cannot be reached: %s", error)
+        detail = {"detail": "The database cannot be reached. Try again shortly."}
+        return Response(detail, status=503, headers={"Retry-After": "5"})
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge(f"A request may hold at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20} MB.")
+    return exception_handler(error, context)
