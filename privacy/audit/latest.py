@@ -1,10 +1,11 @@
 """The latest audit, as the API and the dashboard tell it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
 import numpy as np
+from django.conf import settings
 
 from privacy.audit.census import take_census
 from privacy.audit.results import FORMAT, LEAST_PEOPLE, PROFILE_SIZES, Measurement, Simulation, stored
@@ -13,6 +14,10 @@ from privacy.models import Audit
 from ratings.models import Rebuild, Snapshot
 
 DEFAULT_WEIGHT = 0.5
+SIMULATED = (
+    "Simulated on {ratings:,} public ratings by {people:,} people, since the server has no member's true ratings. "
+    "Profiles are sought among about {profiles:,}: that is easier on a smaller site, and harder on a larger one."
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Latest:
     basis: str
     measured_at: datetime | None = None
     simulation: Simulation | None = None
+    measuring: bool = False
 
     @classmethod
     def read(cls) -> Self:
@@ -39,13 +45,23 @@ class Latest:
                 f"with at least {LEAST_PEOPLE} people who each rated {PROFILE_SIZES[0]} films.",
                 audit.finished_at,
             )
-        return cls(
-            "Simulated on {ratings:,} public ratings by {people:,} people, since the server has no member's true "
-            "ratings. Linkage is among about {profiles:,} profiles: it is easier on a smaller site, and harder on a "
-            "larger one.".format(**audit.simulation),
-            audit.finished_at,
-            audit.simulation,
-        )
+        return cls(SIMULATED.format(**audit.simulation), audit.finished_at, audit.simulation)
+
+    @classmethod
+    def read_or_early(cls) -> Self:
+        """Where no finished audit has figures, those that the one under way has so far."""
+        latest = cls.read()
+        if latest.simulation:
+            return latest
+        audit = Audit.objects.first()
+        if audit is None:
+            # The first audit starts at the tick after the first snapshot.
+            return replace(latest, measuring=bool(settings.AUDIT_SECONDS))
+        if not audit.is_open:
+            return latest
+        if audit.simulation is None or audit.format != FORMAT:
+            return cls("The policies are being measured now.", measuring=True)
+        return cls(SIMULATED.format(**audit.simulation), None, audit.simulation, measuring=True)
 
     @property
     def results(self) -> list[Measurement]:

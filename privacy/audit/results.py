@@ -3,11 +3,19 @@
 import math
 from typing import Literal, NamedTuple, SupportsFloat, TypedDict
 
+from ratings.engine.labels import Kind
+
 FORMAT = 1
 # Linkage is broken out by how many films a person has truly rated: from each of these up to the next.
 PROFILE_SIZES = (10, 30, 60, 150)
 PROFILE_SIZE_NAMES = ("10–29", "30–59", "60–149", "150+")
 LEAST_PEOPLE = 40
+# The privacy page offers these amounts and the full audit measures them, so that each choice has figures of its own.
+AMOUNTS: dict[Kind, tuple[float, ...]] = {
+    "camouflage": (0.1, 0.3, 0.5, 0.7, 0.9),
+    "decoy": (0.25, 0.5, 0.75, 1, 3),
+    "substitution": (0.1, 0.3, 0.5, 0.7, 0.9),
+}
 
 
 class Band(TypedDict):

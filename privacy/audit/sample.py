@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from privacy.audit.results import LEAST_PEOPLE, PROFILE_SIZES
+from privacy.audit.results import AMOUNTS, LEAST_PEOPLE, PROFILE_SIZES
 from ratings.engine.evaluation import places
 from ratings.engine.facts import FilmFacts
 from ratings.engine.labels import POLICY_TERMS, Kind, PolicyLabel
@@ -46,7 +46,7 @@ PLANS = {
         people=700,
         ratings=105_000,
         ratings_each=2500,
-        amounts={"camouflage": (0.3, 0.5, 0.9), "decoy": (1, 3), "substitution": (0.6, 0.9)},
+        amounts=AMOUNTS,
         guessed_people=100,
         replayed_people=200,
         replayed_each=100,

@@ -1,6 +1,7 @@
 """When an audit is due, and running one."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -45,7 +46,7 @@ def _run_waiting(progress: Progress) -> Audit | None:
         succeeded = Audit.objects.filter(state=Audit.State.SUCCEEDED)
         Audit.objects.exclude(pk__in=[*newest, *succeeded.values_list("pk", flat=True)[:1]]).delete()
         if audit.state == Audit.State.SUCCEEDED:
-            succeeded.filter(pk__lt=audit.pk, simulation__isnull=False).update(simulation=None)
+            Audit.objects.filter(pk__lt=audit.pk, simulation__isnull=False).update(simulation=None)
     return audit
 
 
@@ -72,11 +73,14 @@ def _corpus_digest() -> str:
 
 def _measure(audit: Audit, progress: Progress) -> dict[str, Any]:
     digest = _corpus_digest()
-    simulation = _simulate_on_corpus(progress)
+    simulation = None
+    for simulation in _simulate_on_corpus(progress):
+        # A new site's members see each figure as it comes, not minutes later.
+        Audit.objects.filter(pk=audit.pk, state=Audit.State.RUNNING).update(format=FORMAT, simulation=simulation)
     return {"format": FORMAT, "corpus_digest": digest, "simulation": simulation, "census": take_census(simulation)}
 
 
-def _simulate_on_corpus(progress: Progress) -> Simulation | None:
+def _simulate_on_corpus(progress: Progress) -> Iterable[Simulation]:
     # scikit-learn and Numba would slow every tick, and every web process's start.
     from privacy.audit.sample import PLANS, Sample
     from privacy.audit.simulation import simulate
@@ -85,4 +89,4 @@ def _simulate_on_corpus(progress: Progress) -> Simulation | None:
     progress("Sampling the corpus")
     plan, columns = PLANS[settings.AUDIT_SIZE], catalogue_columns()
     sample = Sample.of(*load_corpus_with_times(columns), columns.facts, plan, SEED)
-    return simulate(sample, plan, SEED, progress) if sample else None
+    return simulate(sample, plan, SEED, progress) if sample else []

@@ -21,6 +21,7 @@ class AmountsSerializer(serializers.Serializer):
     default = serializers.FloatField()
     least = serializers.FloatField()
     most = serializers.FloatField()
+    offered = serializers.ListField(child=serializers.FloatField(), help_text="Those on the privacy page.")
 
 
 class EffectSerializer(serializers.Serializer):
@@ -43,6 +44,7 @@ class DescribedPolicySerializer(serializers.Serializer):
 
 class PoliciesSerializer(serializers.Serializer):
     measured_at = serializers.DateTimeField(allow_null=True)
+    measuring = serializers.BooleanField(help_text="The first figures are being worked out, and arrive one by one.")
     basis = serializers.CharField(help_text="What the figures rest on, or why there are none.")
     results = DescribedPolicySerializer(many=True)
 

@@ -1,5 +1,6 @@
 """Runs every policy over a sample of the corpus, whose true ratings are public, and measures what it did."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -23,27 +24,32 @@ from ratings.progress import Progress, silent
 TABLE_FILMS = 1000
 
 
-def simulate(sample: Sample, plan: Plan, seed: int, progress: Progress = silent) -> Simulation:
+def simulate(sample: Sample, plan: Plan, seed: int, progress: Progress = silent) -> Iterator[Simulation]:
+    """Gives the figures so far after each setting. Each policy's default amount is measured first."""
     everyone = Ratings.stack([sample.reference, sample.members, sample.newcomers])
-    results = []
+    measured: dict[PolicyLabel, Measurement] = {}
     # One thread leaves the other cores to the site, and gives the same figures on any number of them.
     with threadpool_limits(1):
         progress("Training the models")
         trial = Trial(sample, plan, seed)
-        for number, label in enumerate(plan.labels, 1):
+        for number, label in enumerate(sorted(plan.labels, key=_is_unusual), 1):
             progress(f"Measuring {label.name} at {label.amount:g} ({number} of {len(plan.labels)})")
-            results.append(trial.measure(label))
-    return Simulation(
-        seed=seed,
-        people=everyone.n_people,
-        ratings=len(everyone),
-        films=everyone.n_films,
-        profiles=sample.reference.n_people + sample.members.n_people,
-        timed=bool(sample.times.any()),
-        histogram=np.bincount(everyone.levels, minlength=everyone.scale.size).tolist(),
-        thresholds=list(THRESHOLDS),
-        results=results,
-    )
+            measured[label] = trial.measure(label)
+            yield Simulation(
+                seed=seed,
+                people=everyone.n_people,
+                ratings=len(everyone),
+                films=everyone.n_films,
+                profiles=sample.reference.n_people + sample.members.n_people,
+                timed=bool(sample.times.any()),
+                histogram=np.bincount(everyone.levels, minlength=everyone.scale.size).tolist(),
+                thresholds=list(THRESHOLDS),
+                results=[measured[each] for each in plan.labels if each in measured],
+            )
+
+
+def _is_unusual(label: PolicyLabel) -> bool:
+    return label != PolicyLabel.checked(label.name)
 
 
 class Trial:
@@ -118,7 +124,7 @@ class Trial:
 
     def _replay(self, label: PolicyLabel) -> tuple[float, float]:
         """The observer's AUC with and without the batches. It is slow, so only default amounts are replayed."""
-        if label.kind == "plain" or label != PolicyLabel.checked(label.name) or not self.sample.times.any():
+        if label.kind == "plain" or _is_unusual(label) or not self.sample.times.any():
             return np.nan, np.nan
         members = self.sample.members.people(np.arange(min(self.plan.replayed_people, self.sample.members.n_people)))
         times = self.sample.times[: len(members)]

@@ -24,7 +24,7 @@ class PoliciesView(APIView):
 
     @extend_schema(summary="List the policies and their effects", responses={200: PoliciesSerializer, **refusals()})
     def get(self, request: Request) -> Response:
-        latest = Latest.read()
+        latest = Latest.read_or_early()
         return Response(PoliciesSerializer({**vars(latest), "results": described_policies(latest)}).data)
 
 

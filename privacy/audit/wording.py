@@ -3,7 +3,8 @@
 from typing import Any
 
 from privacy.audit.latest import Latest
-from ratings.engine.labels import POLICY_TERMS
+from privacy.audit.results import AMOUNTS
+from ratings.engine.labels import POLICY_TERMS, PolicyTerms
 
 _DECOYS_LEAVE = (
     "Every real rating is still sent. A trained program spots most decoys, because they are mostly little-known films, "
@@ -58,6 +59,11 @@ WORDS = {
 }
 
 
+def _amounts(terms: PolicyTerms) -> dict[str, Any]:
+    offered = sorted({terms.default, *AMOUNTS[terms.kind]})
+    return {"default": terms.default, "least": terms.least, "most": terms.most, "offered": offered}
+
+
 def described_policies(latest: Latest) -> list[dict[str, Any]]:
     return [
         {
@@ -66,7 +72,7 @@ def described_policies(latest: Latest) -> list[dict[str, Any]]:
             "title": terms.title,
             "hides": WORDS[name][0],
             "does_not_hide": WORDS[name][1],
-            "amount": None if terms.kind == "plain" else terms,
+            "amount": None if terms.kind == "plain" else _amounts(terms),
             "scopes": ["all", "extreme", "levels"] if terms.kind == "substitution" else [],
             "measured": [result for result in latest.results if result["policy"] == name],
         }

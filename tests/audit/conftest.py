@@ -22,7 +22,7 @@ def sample(demo):
 
 @pytest.fixture(scope="session")
 def simulation(sample):
-    return simulate(sample, PLANS["small"], seed=100)
+    return list(simulate(sample, PLANS["small"], seed=100))[-1]
 
 
 @pytest.fixture

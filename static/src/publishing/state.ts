@@ -18,6 +18,8 @@ export const world = computed(() => {
 /** The server's last answer, and why the last attempt to publish unasked failed. Set by the publisher. */
 export const lastAnswer = signal<Stored | null>(null);
 export const publishingProblem = signal<string | null>(null);
+/** How many of the publisher's tasks are unfinished. During one, the ledger and the server differ for a moment. */
+export const tasks = signal(0);
 
 /** Null until the server has answered for this member. */
 export const stored = computed(() => (lastAnswer.value?.accountId === account.value?.id ? lastAnswer.value : null));
@@ -32,4 +34,3 @@ export const storedStanding = computed((): Standing | null => {
 export const backlog = computed(() =>
   ledger.value && world.value ? countWaiting(ledger.value, entries.value, world.value) : { ratings: 0, imports: 0 },
 );
-export const waiting = computed(() => backlog.value.ratings);

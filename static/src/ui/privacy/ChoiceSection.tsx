@@ -4,15 +4,17 @@ import { account, signUpMode } from "../../account/session";
 import { DEFAULT_POLICY, labelOf, type PolicyLabel, sameLabel } from "../../blur/labels";
 import { choosePolicy } from "../../blur/publishing";
 import { entries, ledger } from "../../library/store";
-import { withdrawProfile } from "../../publishing/publisher";
+import { withdrawProfile } from "../../publishing/actions";
 import { published, storedStanding } from "../../publishing/state";
 import { useAction } from "../account/Form";
-import { useLoaded } from "../account/useLoaded";
+import { Failure } from "../lists/controls";
+import { Icon } from "../parts/Icon";
 import { toast } from "../toast";
 import { count } from "../words";
+import { AmountChoice } from "./AmountChoice";
 import { Effects } from "./Effects";
-import { fetchPolicies } from "./policies";
-import { AmountChoice, PolicyChoice } from "./PolicyChoice";
+import { titleOf, usePolicies } from "./policies";
+import { PolicyChoice } from "./PolicyChoice";
 import { usePreview } from "./usePreview";
 
 function ForVisitors(): JSX.Element {
@@ -33,8 +35,8 @@ function Decision({ label }: { label: PolicyLabel }): JSX.Element {
   const [withImports, setWithImports] = useState(!published.value);
   const imported = [...entries.value.values()].filter((entry) => entry.imported && entry.rating && !entry.own).length;
   const imports = withImports && imported > 0;
-  const chosen = sameLabel(label, ledger.value?.label ?? null) && storedStanding.value === "current";
   const busy = preview.busy || withdrawal.busy;
+  const chosen = sameLabel(label, ledger.value?.label ?? null) && storedStanding.value === "current";
 
   function decide(): void {
     if (chosen) return;
@@ -52,14 +54,17 @@ function Decision({ label }: { label: PolicyLabel }): JSX.Element {
         </label>
       )}
       <div class="row">
+        {/* It stays a button once chosen, so that the focus has somewhere to return to from the preview. */}
         <button
           type="button"
-          class={`button ${chosen ? "" : "primary"}`}
+          class={`button ${chosen ? "chosen" : "primary"}`}
           aria-disabled={busy || chosen}
           onClick={decide}
         >
+          {chosen && <Icon name="check" />}
           {chosen ? "This is your choice" : busy ? "Working…" : action}
         </button>
+        {!chosen && label.name !== "private" && <p class="hint">Nothing is sent until you agree.</p>}
       </div>
       {preview.element}
       {withdrawal.failure}
@@ -70,14 +75,17 @@ function Decision({ label }: { label: PolicyLabel }): JSX.Element {
 export function ChoiceSection(): JSX.Element {
   const [draft, setDraft] = useState<PolicyLabel | null>(null);
   const label = draft ?? ledger.value?.label ?? labelOf(DEFAULT_POLICY);
-  const { value: policies, pending } = useLoaded(fetchPolicies, []);
+  const { value: policies, error, retry } = usePolicies();
+  const policy = policies?.results.find(({ name }) => name === label.name);
   return (
     <section class="section stack">
       <h2>Choose what to share</h2>
       <PolicyChoice label={label} onChange={setDraft} />
-      <div class="card stack">
-        <AmountChoice label={label} onChange={setDraft} />
-        {policies ? <Effects label={label} policies={policies} /> : pending}
+      <div class="card stack policy">
+        <h3>{titleOf(label)}</h3>
+        <AmountChoice label={label} offered={policy?.amount?.offered ?? []} onChange={setDraft} />
+        {policies && policy && <Effects label={label} policy={policy} policies={policies} />}
+        {error && <Failure error={error} retry={retry} />}
         {account.value ? <Decision label={label} /> : <ForVisitors />}
       </div>
     </section>

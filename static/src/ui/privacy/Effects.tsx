@@ -1,69 +1,113 @@
 import type { JSX } from "preact";
 import { kindOf, type PolicyLabel } from "../../blur/labels";
-import { amountInWords, type Effect, nearestEffect, type Policies } from "./policies";
+import { Notice } from "../parts/Notice";
+import { amountInWords, type DescribedPolicy, type Effect, nearestEffect, type Policies } from "./policies";
 
 const inHundred = (share: number): number => Math.round(share * 100);
 
-function Measure(props: { figure: string; name: string; term: string; children: string }): JSX.Element {
+interface MeasureProps {
+  name: string;
+  term: string;
+  share: number;
+  unit: string;
+  /** What more of it is. */
+  tone: "risk" | "gain";
+  children: string;
+}
+
+function Measure({ name, term, share, unit, tone, children }: MeasureProps): JSX.Element {
+  const shown = Math.max(inHundred(share), 0);
   return (
-    <li class="stack tight">
-      <p class="figure">{props.figure}</p>
+    <li data-measure={term}>
       <p>
-        <strong>{props.name}</strong> <span class="muted small">({props.term})</span>
+        <strong>{name}</strong> <span class="term">{term}</span>
       </p>
-      <p class="hint">{props.children}</p>
+      <p class="figure">
+        {shown}
+        <small>{unit}</small>
+      </p>
+      <span class={`meter ${tone}`}>
+        <span style={{ width: `${Math.min(shown, 100)}%` }} />
+      </span>
+      <p class="hint">{children}</p>
     </li>
   );
 }
 
-function Measures({ effect, kind }: { effect: Effect; kind: string }): JSX.Element {
+function valueInWords(kept: number, margin: number | null): string {
+  if (kept + (margin ?? 0) < 0) return "In the trial, these profiles made other members’ recommendations worse.";
+  const doubt = margin ? `, give or take ${inHundred(margin)} points` : "";
+  return `How much is left of the help that your true ratings would give other members${doubt}. Higher is kinder.`;
+}
+
+function Measures({ effect, falseOne }: { effect: Effect; falseOne: string }): JSX.Element {
   const { observer_auc: spotted, linkage, value_kept: kept, value_kept_margin: margin } = effect;
-  const falseRow = kind === "substitution" ? "swap" : "decoy";
   return (
     <ul class="measures">
-      {spotted !== null && (
-        <Measure figure={`${inHundred(spotted)} in 100`} name={`A ${falseRow} is spotted`} term="observer AUC">
-          {`A trained program is shown a real rating and a ${falseRow}, and picks the ${falseRow} this often. A coin would manage 50. Lower is safer.`}
+      {linkage !== null && (
+        <Measure name="Profile found" term="linkage" share={linkage} unit=" times in 100" tone="risk">
+          How often someone who knows eight of a member’s ratings picks out their profile. Lower is safer.
         </Measure>
       )}
-      {linkage !== null && (
-        <Measure figure={`${inHundred(linkage)} in 100`} name="A profile is found" term="linkage">
-          Someone who knows eight of a member’s ratings picks out their profile this often. Lower is safer.
+      {spotted !== null && (
+        <Measure name={`${falseOne} spotted`} term="observer AUC" share={spotted} unit=" times in 100" tone="risk">
+          How often a trained program, shown a real rating and a false one, picks the false one. A coin gets 50.
         </Measure>
       )}
       {kept !== null && (
-        <Measure figure={`${Math.max(inHundred(kept), 0)}%`} name="Help to others" term="value kept">
-          {`This much is left of the help that true ratings would give other members${margin ? `, give or take ${inHundred(margin)} points` : ""}.`}
+        <Measure name="Help to others" term="value kept" share={kept} unit="%" tone="gain">
+          {valueInWords(kept, margin)}
         </Measure>
       )}
     </ul>
   );
 }
 
-/** What a policy hides, what it does not, and what was measured. */
-export function Effects({ label, policies }: { label: PolicyLabel; policies: Policies }): JSX.Element | null {
-  const policy = policies.results.find(({ name }) => name === label.name);
-  if (!policy) return null;
+function Measured(props: { label: PolicyLabel; policy: DescribedPolicy; policies: Policies }): JSX.Element {
+  const { label, policy, policies } = props;
   const effect = nearestEffect(policy, label.amount);
-  const measuredAs = effect && { name: label.name, amount: effect.amount };
-  const differs = measuredAs && (measuredAs.amount !== label.amount || label.scope !== undefined);
+  if (!effect || (policies.measuring && effect.amount !== label.amount)) {
+    return (
+      <Notice>
+        <strong>No figures yet.</strong>{" "}
+        {policies.measuring
+          ? "This site is measuring each choice for the first time. They will appear here within a few minutes."
+          : policies.basis}
+      </Notice>
+    );
+  }
+  const differs = effect.amount !== label.amount || label.scope !== undefined;
   return (
-    <div class="stack">
+    <>
+      <Measures effect={effect} falseOne={kindOf(label) === "substitution" ? "Swap" : "Decoy"} />
+      <p class="hint">
+        {differs && (
+          <strong>
+            These figures are for the nearest setting measured:{" "}
+            {amountInWords({ name: label.name, amount: effect.amount })}.{" "}
+          </strong>
+        )}
+        {policies.basis} {effect.value_kept === null && "That is too few people to measure the help to others."}
+      </p>
+    </>
+  );
+}
+
+/** What a policy hides, what it does not, and what was measured. */
+export function Effects(props: { label: PolicyLabel; policy: DescribedPolicy; policies: Policies }): JSX.Element {
+  return (
+    <>
       <dl class="columns verdicts">
         <div>
           <dt>It hides</dt>
-          <dd>{policy.hides}</dd>
+          <dd>{props.policy.hides}</dd>
         </div>
         <div>
           <dt>It does not hide</dt>
-          <dd>{policy.does_not_hide}</dd>
+          <dd>{props.policy.does_not_hide}</dd>
         </div>
       </dl>
-      {effect && <Measures effect={effect} kind={kindOf(label)} />}
-      <p class="hint">
-        {differs && <strong>These figures are for the nearest setting measured: {amountInWords(measuredAs)}. </strong>}
-        {policies.basis}
-      </p>
-    </div>
+      <Measured {...props} />
+    </>
   );
 }

@@ -16,7 +16,7 @@ function Bands({ bands }: { bands: Band[] }): JSX.Element {
       <thead>
         <tr>
           <th scope="col">Stars from the prediction</th>
-          <th scope="col">Rows, real and false</th>
+          <th scope="col">Ratings, real and false</th>
         </tr>
       </thead>
       <tbody>
@@ -26,9 +26,9 @@ function Bands({ bands }: { bands: Band[] }): JSX.Element {
               {halves(band.start) || 0} to {halves(band.start + 0.5)}
             </th>
             <td>
-              <span class="band" aria-hidden="true">
-                <span class="real" style={{ width: `${(100 * band.real) / most}%` }} />
-                <span class="false" style={{ width: `${(100 * band.false) / most}%` }} />
+              <span class="strip" aria-hidden="true">
+                <span class="swatch real" style={{ width: `${(100 * band.real) / most}%` }} />
+                <span class="swatch false" style={{ width: `${(100 * band.false) / most}%` }} />
               </span>
               <span class="small">
                 {band.real} real, {band.false} false
@@ -55,25 +55,28 @@ export function OwnFigures({ ledger, world }: { ledger: Ledger; world: World }):
       </p>
       <div class="columns">
         <div class="stack tight">
-          <p class="figure">{obscurity === null ? "Undefined" : `${obscurity.toFixed(1)}×`}</p>
+          <p class="figure">{obscurity === null ? "–" : `${obscurity.toFixed(1)}×`}</p>
           <h3>Degree of obscurity</h3>
           <p class="hint">
             {obscurity === null
-              ? "The guesser makes no mistake on your true ratings, so there is nothing to compare with."
-              : "The guesser’s mistakes on your profile, against those on your true ratings. Above 1, blurring confuses them."}
+              ? "Undefined: the guesser makes no mistake on your true ratings, so there is nothing to compare with."
+              : "The guesser’s mistakes on your profile, against those on your true ratings. Above 1, blurring adds to them."}
           </p>
         </div>
         <div class="stack tight">
-          <p class="figure">{figures.evenlyAdding?.toFixed(1) ?? "Undefined"}</p>
+          <p class="figure">{figures.evenlyAdding?.toFixed(1) ?? "–"}</p>
           <h3>Evenly-adding</h3>
           <p class="hint">
             {figures.evenlyAdding === null
-              ? "The share of false rows is the same in every band below."
-              : "How evenly the false rows are spread over the bands below. Higher is better."}
+              ? "Undefined: the share of false ratings is the same at every distance."
+              : "How evenly your false ratings spread from predictable to surprising. Higher hides them better."}
           </p>
         </div>
       </div>
-      <Bands bands={figures.bands} />
+      <details>
+        <summary>Your ratings, from predictable to surprising</summary>
+        <Bands bands={figures.bands} />
+      </details>
     </section>
   );
 }

@@ -1,10 +1,6 @@
 import type { JSX } from "preact";
-import { useId, useState } from "preact/hooks";
-import { kindOf, labelOf, POLICY_TERMS, type PolicyLabel, type PolicyName, type Scope } from "../../blur/labels";
-import { LEVELS } from "../../scoring/scale";
-import { Pills } from "../parts/Pills";
-import { halves, starsInWords } from "../words";
-import { amountInWords } from "./policies";
+import { useState } from "preact/hooks";
+import { kindOf, labelOf, POLICY_TERMS, type PolicyLabel, type PolicyName } from "../../blur/labels";
 
 interface Props {
   label: PolicyLabel;
@@ -20,7 +16,6 @@ const FURTHER = {
   decoy: "Send every rating, and add decoys",
   substitution: "Send every film, and swap some of the ratings",
 };
-const SCOPES = { all: "Any of my ratings", extreme: "Protect my strongest opinions", levels: "Only these ratings" };
 
 function Option({ name, label, onChange }: Props & { name: PolicyName }): JSX.Element {
   const [title, hint] = UP_FRONT[name] ?? [POLICY_TERMS[name].title];
@@ -55,7 +50,7 @@ export function PolicyChoice(props: Props): JSX.Element {
           <Option key={name} name={name} {...props} />
         ))}
       </div>
-      <details open={startsOpen || undefined}>
+      <details class="further" open={startsOpen || undefined}>
         <summary>All policies</summary>
         <div class="columns">
           {Object.entries(FURTHER).map(([kind, heading]) => (
@@ -71,64 +66,5 @@ export function PolicyChoice(props: Props): JSX.Element {
         </div>
       </details>
     </fieldset>
-  );
-}
-
-function ScopeChoice({ label, onChange }: Props): JSX.Element {
-  const { scope = "all" } = label;
-  const setScope = (next: Scope): void => onChange(labelOf(label.name, label.amount, next));
-  return (
-    <>
-      <Pills
-        legend="Which ratings may be swapped"
-        options={SCOPES}
-        value={typeof scope === "string" ? scope : "levels"}
-        onChange={(value) => setScope(value === "levels" ? [0.5, 5] : value)}
-      />
-      {typeof scope !== "string" && (
-        <div class="row" role="group" aria-label="Ratings that may be swapped">
-          {LEVELS.map((stars) => (
-            <label key={stars} class="check">
-              <input
-                type="checkbox"
-                aria-label={starsInWords(stars)}
-                checked={scope.includes(stars)}
-                disabled={scope.length === 1 && scope[0] === stars}
-                onChange={() => setScope(scope.includes(stars) ? scope.filter((s) => s !== stars) : [...scope, stars])}
-              />
-              {halves(stars)}
-            </label>
-          ))}
-        </div>
-      )}
-    </>
-  );
-}
-
-export function AmountChoice({ label, onChange }: Props): JSX.Element | null {
-  const id = useId();
-  const terms = POLICY_TERMS[label.name];
-  if (terms.kind === "plain") return null;
-  const step = terms.kind === "decoy" ? 0.25 : 0.1;
-  return (
-    <>
-      <div class="field amount">
-        <div class="row spread">
-          <label for={id}>Amount</label>
-          <span aria-hidden="true">{amountInWords(label)}</span>
-        </div>
-        <input
-          id={id}
-          type="range"
-          min={step}
-          max={terms.most}
-          step={step}
-          value={label.amount}
-          aria-valuetext={amountInWords(label)}
-          onInput={(event) => onChange(labelOf(label.name, event.currentTarget.valueAsNumber, label.scope))}
-        />
-      </div>
-      {terms.kind === "substitution" && <ScopeChoice label={label} onChange={onChange} />}
-    </>
   );
 }

@@ -3,6 +3,7 @@ import { account } from "../../account/session";
 import { ledger } from "../../library/store";
 import { storedStanding, world } from "../../publishing/state";
 import { DeletionSection } from "../account/leaving";
+import { ResearchConsent } from "../account/ResearchConsent";
 import { Page } from "../parts/Page";
 import { ChoiceSection } from "./ChoiceSection";
 import { OwnFigures } from "./OwnFigures";
@@ -30,7 +31,7 @@ function Limits(): JSX.Element {
 }
 
 export function PrivacyPage(): JSX.Element {
-  const [member, known] = [account.value, world.value];
+  const [member, known, standing] = [account.value, world.value, storedStanding.value];
   return (
     <Page
       key={member?.id}
@@ -39,12 +40,18 @@ export function PrivacyPage(): JSX.Element {
       lede="Your recommendations are worked out on this device, from your true ratings, whatever you choose here. What you share improves everyone else’s."
       width="medium"
     >
-      {member && known && <StoredSection accountId={member.id} world={known} />}
+      {member && known && <StoredSection world={known} />}
       <ChoiceSection />
-      {ledger.value && known && storedStanding.value === "current" && (
+      {ledger.value && known && (standing === "current" || standing === "behind") && (
         <OwnFigures ledger={ledger.value} world={known} />
       )}
       <Limits />
+      {member && (
+        <section class="section stack">
+          <h2>Research</h2>
+          <ResearchConsent />
+        </section>
+      )}
       {member && <DeletionSection name={member.name} />}
     </Page>
   );

@@ -1,7 +1,9 @@
 /** What `policies/` says of each policy, and how a label is put into words. */
 
+import { useEffect } from "preact/hooks";
 import { getJson } from "../../api/http";
 import { kindOf, POLICY_TERMS, type PolicyLabel, type PolicyName } from "../../blur/labels";
+import { type Answer, useAnswer } from "../useAnswer";
 import { halves } from "../words";
 
 export interface Effect {
@@ -16,17 +18,27 @@ export interface DescribedPolicy {
   name: PolicyName;
   hides: string;
   does_not_hide: string;
+  amount: { offered: number[] } | null;
   measured: Effect[];
 }
 
 export interface Policies {
+  measuring: boolean;
   basis: string;
   results: DescribedPolicy[];
 }
 
+const ASK_AGAIN_MS = 5_000;
+
 /** All of them at once, so that the server does not learn which one a member is weighing. */
-export function fetchPolicies(): Promise<Policies> {
-  return getJson<Policies>("policies/");
+export function usePolicies(): Answer<Policies> {
+  const answer = useAnswer(() => getJson<Policies>("policies/"), []);
+  useEffect(() => {
+    if (!answer.value?.measuring) return undefined;
+    const timer = setTimeout(answer.retry, ASK_AGAIN_MS);
+    return () => clearTimeout(timer);
+  }, [answer.value]);
+  return answer;
 }
 
 export function nearestEffect(policy: DescribedPolicy, amount: number): Effect | undefined {
@@ -48,7 +60,11 @@ function scopeInWords({ scope = "all" }: PolicyLabel): string {
   return scope === "extreme" ? "your strongest opinions" : `your ratings of ${scope.map(halves).join(", ")} stars`;
 }
 
+export function titleOf({ name }: PolicyLabel): string {
+  return name === "camouflage" ? "Camouflage" : POLICY_TERMS[name].title;
+}
+
 export function labelInWords(label: PolicyLabel): string {
   const amount = amountInWords(label);
-  return POLICY_TERMS[label.name].title + (amount && ` (${amount})`);
+  return `${titleOf(label)}${amount && `: ${amount}`}.`;
 }

@@ -1,44 +1,75 @@
-/** The offer to take a film off the server, together with its group. */
+/** The offer to take films off the server, together with their groups. */
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { groupOf, removeGroup, unwantedRows } from "../../blur/publishing";
-import { entries, ledger } from "../../library/store";
-import { carryOut } from "../../publishing/publisher";
+import { currentEdition, type Ledger, liveRows } from "../../blur/ledger";
+import { removeGroup, removeUnwanted, unwantedRows } from "../../blur/publishing";
+import type { World } from "../../blur/world";
+import { entries, ledger, library } from "../../library/store";
+import type { Entries } from "../../library/types";
+import { carryOut } from "../../publishing/actions";
 import { storedStanding, world } from "../../publishing/state";
 import { useAction } from "../account/Form";
 import { Dialog } from "../parts/Dialog";
 import { toast } from "../toast";
 import { count } from "../words";
 
-const offered = signal<number | null>(null);
+interface Removal {
+  owner: string;
+  /** What is to leave, in words, and how many films that is. */
+  subject: JSX.Element;
+  films: number;
+  /** How many rows leave with them. */
+  others: number;
+  plan: (ledger: Ledger, entries: Entries, world: World) => Ledger;
+}
+
+const offered = signal<Removal | null>(null);
 
 function close(): void {
   offered.value = null;
 }
 
-/** Call after deleting a rating or marking a film "never publish". Under `none` the row leaves by itself. */
+function offer(subject: JSX.Element, films: number, plan: Removal["plan"]): void {
+  const before = ledger.peek()!;
+  const [had, left] = [before, plan(before, entries.peek(), world.peek()!)].map((each) =>
+    liveRows(currentEdition(each)),
+  );
+  offered.value = { owner: library.peek().owner, subject, films, others: had.length - left.length - films, plan };
+}
+
+/** The ids of the published films that the member no longer wants there. Under `none` they leave by themselves. */
+export function leftovers(): number[] {
+  const [current, known, standing] = [ledger.value, world.value, storedStanding.value];
+  if (!current || !known || current.label?.name === "none" || standing === "foreign" || standing === "removed")
+    return [];
+  return unwantedRows(current, entries.value, known).map((row) => row.filmId);
+}
+
+/** Call after deleting a rating or marking a film "never publish". */
 export function offerRemoval(filmId: number): void {
-  const [current, known] = [ledger.peek(), world.peek()];
-  if (!current || !known || current.label?.name === "none") return;
-  if (storedStanding.peek() === "foreign" || storedStanding.peek() === "removed") return;
-  const { byId } = known.catalogue;
-  if (unwantedRows(current, entries.peek(), known).some((row) => byId.get(row.filmId) === byId.get(filmId))) {
-    offered.value = filmId;
+  const byId = world.peek()?.catalogue.byId;
+  const film = byId?.get(filmId);
+  if (film && leftovers().some((id) => byId?.get(id) === film)) {
+    offer(<cite>{film.title}</cite>, 1, (newest, _, known) => removeGroup(newest, filmId, known));
   }
 }
 
-export function RemovalOffer(): JSX.Element | null {
-  return offered.value === null ? null : <Offer filmId={offered.value} />;
+export function offerRemovalOfAll(): void {
+  const films = leftovers().length;
+  offer(<>{count(films, "film")}</>, films, removeUnwanted);
 }
 
-function Offer({ filmId }: { filmId: number }): JSX.Element | null {
+export function RemovalOffer(): JSX.Element | null {
+  return offered.value?.owner === library.value.owner ? <Offer {...offered.value} /> : null;
+}
+
+function Offer({ subject, films, others, plan }: Removal): JSX.Element {
   const { busy, failure, run } = useAction();
-  if (!ledger.value || !world.value) return null;
-  const others = Math.max(groupOf(ledger.value, filmId, world.value).length - 1, 0);
+  const one = films === 1;
 
   async function remove(): Promise<void> {
-    await carryOut(async (newest, _, known) => removeGroup(newest, filmId, known));
+    await carryOut(async (...now) => plan(...now));
     if (storedStanding.peek() === "foreign") {
       throw new Error("The server now holds a profile from somewhere else. You can withdraw it on the privacy page.");
     }
@@ -47,19 +78,19 @@ function Offer({ filmId }: { filmId: number }): JSX.Element | null {
   }
 
   return (
-    <Dialog title="Take it off the server too?" onClose={close}>
+    <Dialog title={`Take ${one ? "it" : "them"} off the server too?`} onClose={close}>
       <p>
-        <cite>{world.value.catalogue.byId.get(filmId)?.title}</cite> is in your published profile.{" "}
+        {subject} {one ? "is" : "are"} in your published profile.{" "}
         {others > 0 &&
-          `A row that left alone would stand out, so it leaves with ${count(others, "other row")}. Your own ratings of those films stay as they are.`}
+          `A rating that left alone would stand out, so ${one ? "it leaves" : "they leave"} with ${count(others, "other")}, real and false. Your own ratings of those films stay as they are.`}
       </p>
       {failure}
       <div class="row">
         <button type="button" class="button primary" aria-disabled={busy} onClick={() => run(remove)}>
-          Take its group off
+          {one ? "Take its group off" : "Take their groups off"}
         </button>
         <button type="button" class="button" onClick={close}>
-          Leave it there
+          {one ? "Leave it there" : "Leave them there"}
         </button>
       </div>
     </Dialog>

@@ -1,0 +1,59 @@
+/** What still differs between a member's ratings and their profile, and what they can do about it. */
+
+import type { ComponentChildren, JSX } from "preact";
+import type { Ledger } from "../../blur/ledger";
+import { publishNow } from "../../blur/publishing";
+import type { World } from "../../blur/world";
+import { backlog } from "../../publishing/state";
+import { count } from "../words";
+import { leftovers, offerRemoval, offerRemovalOfAll } from "./removal";
+import { usePreview } from "./usePreview";
+
+const MOST_NAMED = 3;
+
+function Offer(props: { action: string; busy?: boolean; onAct: () => void; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="pending">
+      <p>{props.children}</p>
+      <button type="button" class="button small" aria-disabled={props.busy} onClick={props.onAct}>
+        {props.action}
+      </button>
+    </div>
+  );
+}
+
+export function Pending({ ledger, world }: { ledger: Ledger; world: World }): JSX.Element {
+  const { busy, open, element } = usePreview();
+  const { ratings, imports } = backlog.value;
+  const batched = ledger.label?.name !== "none";
+  const unwanted = leftovers();
+  const publish = (imports: boolean) => () => open((...now) => publishNow(...now, { imports }), imports);
+  return (
+    <>
+      {batched && ratings > 0 && (
+        <Offer action="Publish now" busy={busy} onAct={publish(false)}>
+          <strong>{count(ratings, "rating waits", "ratings wait")}.</strong> New ratings go out on a later visit, once
+          they make a batch of ten, real and false.
+        </Offer>
+      )}
+      {imports > 0 && (
+        <Offer action="Publish the import" busy={busy} onAct={publish(true)}>
+          <strong>{count(imports, "imported rating waits", "imported ratings wait")}</strong> until you say so.
+        </Offer>
+      )}
+      {unwanted.length > MOST_NAMED ? (
+        <Offer action="Take them off…" onAct={offerRemovalOfAll}>
+          <strong>{count(unwanted.length, "film")}</strong> that you deleted or marked “never publish” are still on the
+          server.
+        </Offer>
+      ) : (
+        unwanted.map((filmId) => (
+          <Offer key={filmId} action="Take it off…" onAct={() => offerRemoval(filmId)}>
+            <cite>{world.catalogue.byId.get(filmId)?.title}</cite> is still on the server.
+          </Offer>
+        ))
+      )}
+      {element}
+    </>
+  );
+}
