@@ -5,7 +5,6 @@ import json
 import sys
 from contextlib import ExitStack, contextmanager
 
-import httpx
 import psycopg
 from psycopg.rows import namedtuple_row
 
@@ -21,22 +20,19 @@ EAGER = {"TICK_SECONDS": 0.5, "REBUILD_SECONDS": 0, "OMP_NUM_THREADS": 1, "OPENB
 SET_UP = """
 import json
 from django.core.management import call_command
-from django.test import Client
 call_command("migrate", verbosity=0)
 call_command("load_dataset", {data_set!r})
-staff = Client()
-staff.force_login(Account.objects.create_superuser("staff"), "django.contrib.auth.backends.ModelBackend")
+Account.objects.create_superuser("staff", password="a long password")
 members = [Account.objects.create(username=f"member-{{number}}") for number in range({members})]
 print(json.dumps({{
     "tokens": [(member.pk, AuthToken.objects.create(member)[1]) for member in members],
     "films": list(Film.objects.values_list("movielens_id", "pk")),
-    "staff": staff.cookies["sessionid"].value,
 }}))
 """
 
 
 def set_up(site, members):
-    """Loads the club's ratings. Gives members' ids and tokens, the films' ids, and a staff session."""
+    """Loads the club's ratings. Gives the members' ids and tokens, and the films' ids."""
     code = SET_UP.format(data_set=str(write_data_set(site.folder / "club")), members=members)
     return json.loads(site.manage("shell", "-v", "0", "-c", code).splitlines()[-1])
 
@@ -60,11 +56,15 @@ class Community(ExitStack):
         )
         made = set_up(self.site, MEMBERS)
         self.members = {account_id: self.enter_context(self.site.api(token)) for account_id, token in made["tokens"]}
-        self.film_ids, self.staff_session = dict(made["films"]), made["staff"]
+        self.film_ids = dict(made["films"])
         self.acknowledged, self.turns = {}, itertools.count()
         self.workers = [self._celery(name, "worker", "--concurrency=1", f"--hostname={name}") for name in "ab"]
         self.beat = self._celery("beat", "beat")
         self.enter_context(self.site)
+        self.staff = self.enter_context(self.site.api())
+        sign_in = f"{self.site.url}/admin/login/"
+        form = {"username": "staff", "password": "a long password"}
+        self.staff.post(sign_in, data={**form, "csrfmiddlewaretoken": self.staff.get(sign_in).cookies["csrftoken"]})
         for _ in range(MEMBERS):
             self.publish()
 
@@ -121,8 +121,7 @@ class Community(ExitStack):
         return versions
 
     def staff_page(self, path):
-        cookies = {"sessionid": self.staff_session}
-        return httpx.get(self.site.url + path, cookies=cookies, timeout=120, trust_env=False).raise_for_status().text
+        return self.staff.get(self.site.url + path, headers={"Connection": "close"}).raise_for_status().text
 
     def settle(self):
         """Waits, with no hand on the site, until it serves every acknowledged write. Gives that snapshot's rebuild."""

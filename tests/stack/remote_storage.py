@@ -22,7 +22,7 @@ class RemoteStorage(Storage):
         return File(io.BytesIO(Path(self.disk.path(name)).read_bytes()), name)
 
     def _save(self, name, content):
-        data, path = content.read(), Path(self.disk.path(name))
+        data, path = b"".join(content.chunks()), Path(self.disk.path(name))
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data[: len(data) // 2])
         if self._switched("refuse", name):
