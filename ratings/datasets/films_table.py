@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ratings.datasets.errors import DatasetError
-from ratings.datasets.ratings_table import FILM_ID_HEADINGS, IMDB_HEADINGS, plain_ids
+from ratings.datasets.ratings_table import FILM_ID_HEADINGS, IMDB_HEADINGS, NOTHING, YEAR, plain_ids
 from ratings.datasets.shape import Columns, heading_key
 from ratings.datasets.tables import Table, read_table
 from ratings.datasets.text import File
@@ -68,7 +68,7 @@ def read_films(file: File) -> list[FilmRecord]:
         raise DatasetError(f"{file.name} has more than {MOST_FILMS:,} films, which is the limit.")
     cells = table.cells
     table.refuse("title", ~cells.title.str.len().between(1, LONGEST_TITLE), f"is over {LONGEST_TITLE} characters long")
-    years = _whole_numbers(table, "year", r"(1[89]\d\d|2[01]\d\d)", "is not a year")
+    years = _whole_numbers(table, "year", YEAR, "is not a year")
     genres = cells.get("genres", [""] * len(cells))
     films = list(map(FilmRecord.written, source_ids(table), cells.title, genres, years))
     links = {"imdb_id": _outside_ids(table, "imdb"), "tmdb_id": _outside_ids(table, "tmdb")}
@@ -115,5 +115,5 @@ def _whole_numbers(table: Table, column: str, pattern: str, cause: str) -> list[
         return [None] * len(table.cells)
     texts = table.cells[column]
     digits = texts.str.extract(rf"^{pattern}(?:[.,]0+)?$", expand=False)
-    table.refuse(column, digits.isna() & ~texts.str.upper().isin(["", "NA", "N/A", "NULL", "\\N"]), cause)
+    table.refuse(column, digits.isna() & ~texts.str.upper().isin(NOTHING), cause)
     return [int(text) or None for text in digits.fillna("0")]

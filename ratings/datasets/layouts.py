@@ -1,21 +1,19 @@
 """Reads a data set from its files, which are known by their names."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ratings.datasets.dataset import Dataset, matrix_order
 from ratings.datasets.errors import DatasetError
-from ratings.datasets.films_table import LONGEST_TITLE, MOST_FILMS, FilmRecord, read_films, with_links
+from ratings.datasets.films_table import FilmRecord, read_films, with_links
+from ratings.datasets.lone_table import films_named_in, with_years_in_titles
 from ratings.datasets.movielens_100k import read_items
-from ratings.datasets.ratings_table import IMDB_HEADINGS, RatingRows, read_rating_rows
+from ratings.datasets.ratings_table import FILM_FACTS, RatingRows, read_rating_rows
 from ratings.datasets.scales import SCALES, SourceScale, likeliest_scale
 from ratings.datasets.text import File
 from ratings.progress import Progress
-from ratings.titles import title_key
 
 # The part that each file plays.
 ROLES = {
@@ -47,12 +45,14 @@ def read_files(
     if films:
         progress(f"Read {len(films):,} films")
     if "ratings" in files:
-        rows = read_rating_rows(files["ratings"], ("user", "film", "rating"), ("time",), progress)
+        optional = ("time", *FILM_FACTS) if films is None else ("time",)
+        rows = read_rating_rows(files["ratings"], ("user", "film", "rating"), optional, progress)
     else:
         nobody = pd.Categorical([], pd.Index([], dtype=str))
         rows = RatingRows(name, "", pd.DataFrame({"user": nobody, "film": nobody, "rating": np.empty(0)}))
     if films is None:
-        films, repeats = _folded(_films_named_in(rows, ids))
+        rows = with_years_in_titles(rows)
+        films, repeats = films_named_in(rows, ids)
     if not films:
         raise DatasetError(f"{name} has no films and no ratings.")
     return assemble(name, films, rows, scale, repeats)
@@ -87,35 +87,3 @@ def assemble(
         None if times is None else times[order],
         scale,
     )
-
-
-def _films_named_in(rows: RatingRows, ids: str | None) -> list[FilmRecord]:
-    """With no list of films, each is named by its title, its IMDb id, or a number that means what `ids` says."""
-    names = rows.frame.film.cat.categories
-    if len(names) > MOST_FILMS:
-        raise DatasetError(f"{rows.file} has more than {MOST_FILMS:,} films, which is the limit.")
-    ids = ids or ("imdb" if rows.film_heading in IMDB_HEADINGS else "movielens" * (rows.film_heading == "movielensid"))
-    only_numbers = names.str.fullmatch(r"[0-9]+").all()
-    films = []
-    for name in names:
-        if len(name) > LONGEST_TITLE:
-            line = (rows.frame.film == name).idxmax()
-            raise DatasetError.at(rows.file, line, f"the film's name is over {LONGEST_TITLE} characters long.")
-        number = re.fullmatch(r"(tt)?0*([0-9]{1,9})", name)
-        if number and (number[1] or ids == "imdb"):
-            films.append(replace(FilmRecord.written(name, ""), imdb_id=int(number[2]) or None))
-        elif number and ids == "movielens":
-            films.append(replace(FilmRecord.written(name, ""), movielens_id=int(number[2]) or None))
-        else:
-            films.append(FilmRecord.written(name, "" if only_numbers else name))
-    return films
-
-
-def _folded(films: Sequence[FilmRecord]) -> tuple[list[FilmRecord], dict[str, str]]:
-    """One film for all the spellings of a title, and the id that each spelling stands for."""
-    first: dict[object, FilmRecord] = {}
-    ids = {
-        film.source_id: first.setdefault((title_key(film.title), film.year, film.other_titles), film).source_id
-        for film in films
-    }
-    return list(first.values()), ids

@@ -18,9 +18,17 @@ from ratings.progress import Progress, silent
 MOST_RATINGS = 200_000_000
 FILM_ID_HEADINGS = ("movieid", "filmid", "itemid", "movielensid")
 IMDB_HEADINGS = ("imdbid", "imdb", "const", "tconst")
+TITLE_HEADINGS = ("title", "filmtitle", "movietitle")
+# What a table with no list of films beside it may say of each.
+FILM_FACTS = ("title", "year", "genres")
+NOTHING = ("", "NA", "N/A", "NULL", "\\N")
+YEAR = r"(1[89]\d\d|2[01]\d\d)"
 _HEADINGS = {
     "user": ("userid", "user", "memberid", "member", "personid", "person", "username", "customerid", "uid"),
-    "film": (*FILM_ID_HEADINGS, *IMDB_HEADINGS, "film", "movie", "item", "jokeid", "iid", "title", "filmtitle"),
+    "film": (*FILM_ID_HEADINGS, *IMDB_HEADINGS, "film", "movie", "item", "jokeid", "iid", *TITLE_HEADINGS),
+    "title": TITLE_HEADINGS,
+    "year": ("year", "releaseyear"),
+    "genres": ("genres", "genre"),
     "rating": ("rating", "ratings", "score", "stars", "value"),
     "time": ("timestamp", "time", "date", "ratedat", "daterated"),
     "policy": ("policy",),
@@ -30,7 +38,7 @@ _HEADINGS = {
 
 @dataclass(frozen=True)
 class RatingRows:
-    """`frame` is indexed by line, with `user` and `film` as categories."""
+    """`frame` is indexed by line, with `user`, `film` and any film facts as categories."""
 
     file: str
     film_heading: str
@@ -56,7 +64,7 @@ def read_rating_rows(
 ) -> RatingRows:
     headings = {name: _HEADINGS[name] for name in (*required, *optional)}
     bare = (*required, "time") if "time" in optional else required
-    ids: dict[str, dict[str, int]] = {"user": {}, "film": {}}
+    ids: dict[str, dict[str, int]] = {name: {} for name in ("user", "film", *FILM_FACTS)}
     parts, count = [], 0
     for table in table_parts(file, Columns(headings, required, bare, numeric=required[-1]), raw=["time"]):
         columns = {
@@ -68,8 +76,8 @@ def read_rating_rows(
             raise DatasetError(f"{file.name} has more than {MOST_RATINGS:,} ratings, which is the limit.")
         progress(f"Read {count:,} ratings")
     frame = pd.concat(parts)
-    for name, known in ids.items():
-        frame[name] = pd.Categorical.from_codes(frame[name].to_numpy(), pd.Index(list(known), dtype=str))
+    for name in ids.keys() & set(frame.columns):
+        frame[name] = pd.Categorical.from_codes(frame[name].to_numpy(), pd.Index(list(ids[name]), dtype=str))
     heading = table.shape.header[table.shape.positions["film"]] if table.shape.header else ""
     return RatingRows(file.name, heading_key(heading), frame)
 
@@ -80,10 +88,17 @@ def plain_ids(texts: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _codes(table: Table, column: str, known: dict[str, int]) -> NDArray[np.int32]:
-    """Each id's position in `known`, which grows to hold new ones."""
+    """Each text's position in `known`, which grows to hold new ones."""
     codes, texts = table.distinct(column)
-    table.refuse(column, (texts == "").to_numpy()[codes], "is empty")
-    return np.array([known.setdefault(text, len(known)) for text in plain_ids(texts)], np.int32)[codes]
+    if column in FILM_FACTS:
+        texts = texts.mask(texts.str.upper().isin(NOTHING), "")
+    else:
+        table.refuse(column, (texts == "").to_numpy()[codes], "is empty")
+    if column != "title":
+        texts = plain_ids(texts)
+    if column == "year":
+        table.refuse(column, ~texts.str.fullmatch(f"{YEAR}?").to_numpy()[codes], "is not a year")
+    return np.array([known.setdefault(text, len(known)) for text in texts], np.int32)[codes]
 
 
 def _values(table: Table, column: str) -> NDArray[np.generic]:

@@ -55,6 +55,26 @@ def test_a_lone_table_may_name_films_by_title_or_imdb_id(tmp_path):
     assert dataset.times is None and len(dataset.values) == 4
 
 
+def test_a_lone_table_may_describe_its_films_in_further_columns(tmp_path):
+    def films(*lines):
+        return [(film.title, film.year, film.genres) for film in read_dataset(plain(tmp_path, *lines)).films]
+
+    by_title = ["ann,Solaris,1972,5", "ann,Solaris,2002.0,2", "bo,solaris (1972),1972,4", "bo,Heat,n/a,3"]
+    assert films("member,film,year,rating", *by_title) == [
+        ("Solaris", 1972, ()),
+        ("Solaris", 2002, ()),
+        ("Heat", None, ()),
+    ]
+    by_id = ["1,Heat,1995,Crime|Drama,7,4", "2,Heat,1995,,7,3", "3,NA,NA,,7,3", "1,Heat,1995,Crime|Drama,8,2"]
+    assert films("movieId,title,year,genres,userId,rating", *by_id) == [
+        ("Heat", 1995, ("Crime", "Drama")),
+        ("Heat", 1995, ()),
+        ("Film 3", None, ()),
+    ]
+    with pytest.raises(DatasetError, match="line 2: '72' in column year is not a year"):
+        films("member,title,year,rating", "ann,Solaris,72,5")
+
+
 @pytest.mark.parametrize(
     "dates",
     [
