@@ -1,0 +1,59 @@
+"""Rating a few well-known films, and reading back what the page and the server hold."""
+
+import sqlite3
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from tests.browser.account_steps import new_name, save_now, sign_in, sign_up
+
+GUMP, PULP, MATRIX, PARK = "Forrest Gump", "Pulp Fiction", "The Matrix", "Jurassic Park"
+
+
+def stars(page, title):
+    return page.get_by_role("slider", name=f"Your rating of {title}", exact=True)
+
+
+def rate(page, ratings):
+    """Whole stars by title. 0 deletes."""
+    page.goto("/#/browse")
+    for title, rating in ratings.items():
+        stars(page, title).press(str(rating))
+
+
+def expect_ratings(page, ratings):
+    """Exactly these."""
+    page.goto("/#/my-films")
+    expect(page.get_by_role("heading", name="My films", level=1)).to_be_visible()
+    for title, rating in ratings.items():
+        expect(stars(page, title)).to_have_attribute("aria-valuenow", str(rating))
+    expect(page.get_by_role("slider")).to_have_count(len(ratings))
+
+
+def member_with(page, ratings):
+    """Signs somebody new up, saves these ratings, and gives their name."""
+    sign_up(page, name := new_name())
+    rate(page, ratings)
+    save_now(page)
+    return name
+
+
+def signed_in(page, name, *password):
+    sign_in(page, name, *password)
+    return page
+
+
+def databases(page):
+    return sorted(page.evaluate("async () => (await indexedDB.databases()).map(({name}) => name)"))
+
+
+def vault_sql(site, name, statement):
+    """Runs a statement in which `{mine}` picks out the member's versions of the vault."""
+    mine = "account_id = (SELECT id FROM accounts_account WHERE username = ?)"
+    with closing(sqlite3.connect(site.folder / "site.sqlite3", timeout=60)) as database, database:
+        return database.execute(statement.format(mine=mine), [name]).fetchall()
+
+
+def blobs(site, name):
+    """Oldest first."""
+    return [blob for (blob,) in vault_sql(site, name, "SELECT blob FROM privacy_vaultversion WHERE {mine} ORDER BY id")]
