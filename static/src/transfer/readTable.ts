@@ -35,6 +35,9 @@ export function readTable(
     if (row.score === undefined) Object.assign(row.entry, unrated);
     return collector.add(row) && taken.push({ row, watched: line.cell("watched"), logged: line.cell("logged") });
   });
+  if (header.source === "Spreadsheet" && header.positions.rating === undefined && !Object.keys(unrated).length) {
+    collector.reading.notices.push(`No column of ${file} looks like ratings. If one is, head it “Rating”.`);
+  }
   if (header.source === "Criticker") {
     const outOf = taken.some(({ row: { score = 0 } }) => score > 10 && score <= 100) ? 100 : 10;
     for (const { row } of taken) row.outOf ??= outOf;

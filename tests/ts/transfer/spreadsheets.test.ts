@@ -19,6 +19,10 @@ test.each([
   expect(summary(text)).toEqual({ ratings: { 2571: 4.5, 1387: 3 }, ambiguous: 0, not_in_catalogue: 0, skipped: 0 });
 });
 
+test("ratings under an unknown heading are not passed over in silence", () => {
+  expect(previewed("Title,Verdict\nJaws,4").reading.notices).toEqual([expect.stringContaining("head it “Rating”")]);
+});
+
 test("reads Excel's Unicode text", () => {
   const bytes = Buffer.from("\ufeffTitle\tRating\r\nAmélie\t4\r\n", "utf16le");
   expect(summary({ name: "films.txt", bytes }).ratings).toEqual({ 4973: 4 });

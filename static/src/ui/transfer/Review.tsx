@@ -52,6 +52,7 @@ export function Review({ reading, catalogue, onSaved, onCancel }: Props): JSX.El
           {reading.sources.map((source) => SOURCE_WORDS[source] ?? source).join(" and ")}
         </h2>
         <Counts films={films} picks={picks} skipped={skipped} />
+        {!films.length && !skipped.length && !worthSaving && <Notice>The file lists no films.</Notice>}
         {reading.notices.map((notice) => (
           <Notice key={notice} kind="warning">
             {notice}

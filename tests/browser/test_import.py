@@ -1,0 +1,117 @@
+"""Bringing a history in, and taking it out again."""
+
+import csv
+import io
+import json
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.account_steps import press
+from tests.browser.vault_steps import MATRIX, expect_ratings, rate, stars
+from tests.support.processes import ROOT
+
+LETTERBOXD = (ROOT / "tests/fixtures/imports/letterboxd-ratings.csv").read_bytes()
+DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+    document.querySelector(".drop-zone").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
+
+
+def drop(page, name, content):
+    page.goto("/#/import")
+    expect(page.locator(".drop-zone")).to_be_visible()
+    page.evaluate(DROP, [name, list(content)])
+
+
+def choose(page, path):
+    page.goto("/#/import")
+    page.locator("input[type=file]").set_input_files(path)
+
+
+def expect_counts(page, matched, to_settle, missing, skipped):
+    expect(page.locator(".import-counts dd")).to_have_text([str(n) for n in (matched, to_settle, missing, skipped)])
+
+
+def download(page, button, folder):
+    page.goto("/#/import")
+    with page.expect_download() as started:
+        press(page, button)
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_drop_preview_settle_save_and_undo(page):
+    rate(page, {MATRIX: 1})
+    sent = []
+    page.context.on("request", lambda request: sent.append((request.method, request.url)))
+
+    drop(page, "ratings.csv", LETTERBOXD)
+    expect(page.get_by_role("heading", name="11 films from Letterboxd")).to_be_focused()
+    expect_counts(page, 8, 1, 2, 1)
+    page.get_by_text("Skipped rows").click()
+    expect(page.get_by_role("listitem").filter(has_text="Line 12: Fargo")).to_contain_text("It has no rating")
+    press(page, "Cancel")
+    expect_ratings(page, {MATRIX: 1})
+
+    def settle_and_save():
+        drop(page, "ratings.csv", LETTERBOXD)
+        page.get_by_role("group", name="War of the Worlds (2005)").get_by_role("radio").first.check()
+        expect_counts(page, 9, 0, 2, 1)
+        page.get_by_text("Use the file’s").click()
+        press(page, "Save 11 films")
+        expect(page.get_by_role("heading", name="11 films saved")).to_be_focused()
+
+    settle_and_save()
+    press(page, "Undo the import")
+    expect_ratings(page, {MATRIX: 1})
+
+    settle_and_save()
+    page.goto("/#/my-films")
+    for title, rating in {MATRIX: "4.5", "War of the Worlds": "2", "Past Lives": "4"}.items():
+        expect(stars(page, title)).to_have_attribute("aria-valuenow", rating)
+    expect(page.get_by_role("slider")).to_have_count(11)
+    drop(page, "ratings.csv", LETTERBOXD)
+    expect(page.get_by_text("There is nothing to save.")).to_be_visible()
+    assert [(method, url) for method, url in sent if method != "GET" or "?" in url] == []
+
+
+def test_both_exports_open_on_another_device(device, tmp_path):
+    laptop, phone = device(), device()
+    history = "Title;Year;Rating;Watched;Notes\nAlien;1979;9;2024-03-09;Cold\n=1+1;2001;4;;\nJaws;1975;;;\n"
+    drop(laptop, "mine.csv", history.encode())
+    laptop.get_by_text("Add to watchlist").click()
+    press(laptop, "Save 3 films, rated out of 10")
+    press(laptop, "Import another file")
+    ratings, backup = (download(laptop, button, tmp_path) for button in ("Download ratings", "Download backup"))
+    assert list(csv.reader(io.StringIO(ratings.read_text()))) == [
+        ["Title", "Year", "imdbID", "tmdbID", "Rating", "WatchedDate"],
+        ["'=1+1", "2001", "", "", "2", ""],
+        ["Alien", "1979", "", "", "4.5", "2024-03-09"],
+    ]
+
+    choose(phone, ratings)
+    press(phone, "Save 2 films")
+    press(phone, "Import another file")
+    assert download(phone, "Download ratings", tmp_path / "phone").read_bytes() == ratings.read_bytes()
+
+    choose(phone, backup)
+    press(phone, "Save 2 films")
+    press(phone, "Import another file")
+    again = download(phone, "Download backup", tmp_path / "phone")
+    films = json.loads(again.read_text())["films"]
+    assert films == json.loads(backup.read_text())["films"]
+    assert [(film.get("note"), film.get("watchlist")) for film in films] == [(None, None), ("Cold", None), (None, True)]
+
+
+def test_a_file_past_a_limit_is_refused_with_the_reason(page, tmp_path):
+    with (tmp_path / "large.csv").open("wb") as large:
+        large.truncate(50 * 2**20 + 1)
+    with zipfile.ZipFile(tmp_path / "packed.zip", "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.write(tmp_path / "large.csv", "ratings.csv")
+    (tmp_path / "long.csv").write_text("Title,Rating\n" + "".join(f"Film {n},4\n" for n in range(50_001)))
+    for name, reason in {"large.csv": "50 MB", "long.csv": "50,000 films", "packed.zip": "50 MB unpacked"}.items():
+        choose(page, tmp_path / name)
+        expect(page.get_by_role("alert")).to_contain_text(f"more than {reason}")
+    expect_ratings(page, {})
