@@ -63,6 +63,10 @@ def previewed(page):
     return dict(rows.evaluate_all("rows => rows.map(({dataset}) => [Number(dataset.film), Number(dataset.sent)])"))
 
 
+def fate_of(page, film):
+    return page.locator(f".comparison tr[data-film='{film}'] .fate")
+
+
 def agree(page):
     rows = previewed(page)
     press(page, "Agree and publish")

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import zlib
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from ratings.engine.labels import POLICY_TERMS
 from tests.browser.account_steps import PASSWORD, expect_save_state, press
+from tests.browser.conftest import PATIENCE
 from tests.browser.publishing_steps import (
     agree,
     choose,
@@ -21,7 +23,12 @@ from tests.browser.publishing_steps import (
 
 # Every address that the page may call. None has room for a film.
 ROUTES = re.compile(
-    r"/|/sw\.js|/static/.+|/api/v1/(session|account|vault|model|policies|profile|predictions)/|/api/v1/model/[\w-]+/[a-z.]+/?"
+    r"/|/sw\.js|/static/(hashed/[\w.-]+|[\w-]+\.(svg|png|webmanifest))"
+    r"|/api/v1/(session|account|vault|model|policies|profile|predictions)/|/api/v1/model/[\w-]+/[a-z.]+/?"
+)
+HEADERS = re.compile(
+    r"accept.*|content-type|if-(none-)?match|origin|referer|sec-.+|service-worker|upgrade-insecure-requests|user-agent"
+    r"|x-account|x-csrftoken"
 )
 SUBSTITUTES = {"positive": {5}, "negative": {0.5}, "neutral": {2.5, 3}}
 
@@ -29,22 +36,23 @@ SUBSTITUTES = {"positive": {5}, "negative": {0.5}, "neutral": {2.5, 3}}
 def assert_only_the_profile_left(requests, site, policy, rows):
     """One write holds the blurred profile, bare and sorted. All else is a known address, key material or ciphertext."""
     for request in requests:
-        address = urlsplit(request.url)
+        address, body = urlsplit(request.url), request.post_data_buffer or b""
         assert f"{address.scheme}://{address.netloc}" == site.url
-        assert ROUTES.fullmatch(address.path), request.url
-        assert not address.query
-        sent = (request.post_data_buffer or b"") + repr(request.headers).encode()
-        assert PASSWORD.encode() not in sent and base64.b64encode(PASSWORD.encode())[:20] not in sent
-        if request.post_data_buffer and address.path == "/api/v1/vault/":
-            [blob] = request.post_data_json.values()
-            assert not re.search(rb"rating|ledger|\x1f\x8b\x08\x00", base64.b64decode(blob))
-        elif request.post_data_buffer and address.path != "/api/v1/profile/":
+        assert ROUTES.fullmatch(address.path) and not address.query, request.url
+        assert [name for name in request.headers if not HEADERS.fullmatch(name)] == []
+        assert "#" not in request.headers.get("referer", "")
+        sent = body + repr(request.headers).encode()
+        assert all(form not in sent for form in (PASSWORD.encode(), base64.b64encode(PASSWORD.encode())[:20]))
+        if body and address.path == "/api/v1/vault/":
+            [blob] = map(base64.b64decode, request.post_data_json.values())
+            assert len(zlib.compress(blob)) >= len(blob) and b"\x1f\x8b\x08\x00\x00" not in blob
+        elif body and address.path != "/api/v1/profile/":
             assert address.path == "/api/v1/account/"
-            assert b"rating" not in request.post_data_buffer
+            assert b"rating" not in body
     bodies = [request.post_data_json for request in profile_writes(requests) if request.method == "PUT"]
     ratings = [{"film": film, "rating": rows[film]} for film in sorted(rows)]
-    assert [(set(body), body["policy"]["name"], body["ratings"]) for body in bodies] == (
-        [({"policy", "ratings"}, policy, ratings)] if policy != "private" else []
+    assert [(body.keys(), body["policy"].keys(), body["policy"]["name"], body["ratings"]) for body in bodies] == (
+        [({"policy", "ratings"}, {"name", "amount"}, policy, ratings)] if policy != "private" else []
     )
 
 
@@ -68,8 +76,9 @@ def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(page, 
         )])"""
     )
     assert len(shown) >= 20 and not dict(shown).keys() & true.keys()
-    with site.api(site.manage("issue_token", name)) as api:
-        answers = api.get("predictions/", params={"films": ",".join(str(film) for film, _ in shown)}).json()["results"]
+    films = ",".join(str(film) for film, _ in shown)
+    answers = page.request.get("/api/v1/predictions/", params={"films": films}).json()["results"]
+    assert {answer["basis"] for answer in answers} == {"neighbours"}
     engine = {answer["film"]["id"]: answer["probabilities"] for answer in answers}
     for film, bars in shown:
         assert list(bars) == ["excellent", "good", "bad", "extreme"]
@@ -79,14 +88,24 @@ def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(page, 
     assert_only_the_profile_left(requests, site, "rr", rows)
 
 
-@pytest.mark.parametrize("policy", [name for name in POLICY_TERMS if name not in ("rr", "private")])
-def test_the_wire_and_the_database_hold_the_blurred_profile_alone(page, site, policy):
-    requests = record_requests(page)
-    name, true = new_member(page, [4, 1, 3.5, 2, 4.5, 4, 1.5, 3.5, 4, 2])
+@pytest.fixture(scope="module")
+def member(browser, site):
+    """One member, who tries every policy in turn: (page, name, true ratings, requests)."""
+    context = browser.new_context(base_url=site.url, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE)
+    page = context.new_page()
+    yield page, *new_member(page), record_requests(page)
+    context.close()
+
+
+@pytest.mark.parametrize("policy", [name for name in POLICY_TERMS if name != "private"])
+def test_the_wire_and_the_database_hold_the_blurred_profile_alone(member, site, policy):
+    page, name, true, requests = member
+    requests.clear()
     choose(page, policy)
     kind = POLICY_TERMS[policy].kind
     if kind == "substitution":
-        page.get_by_label("Amount").press("End")
+        page.get_by_role("radio", name="90%").check()
     press(page, "Preview what will be sent")
     rows = agree(page)
 
@@ -96,18 +115,22 @@ def test_the_wire_and_the_database_hold_the_blurred_profile_alone(page, site, po
     if kind == "plain":
         assert rows == true
     elif kind == "decoy":
-        assert (real, len(decoys)) == (true, 5)
+        assert real == true and len(decoys) in (7, 8)
     elif kind == "camouflage":
-        assert len(real) == len(decoys) == len(rows) / 2 == 3
+        assert 0 < len(real) == len(decoys) == len(rows) / 2 < len(true) / 2
     else:
         swapped = {rows[film] for film in true.keys() - real.keys()}
         assert rows.keys() == true.keys() and swapped
         assert swapped <= SUBSTITUTES.get(policy, swapped)
 
 
-def test_private_sends_no_rating(page, site):
-    requests = record_requests(page)
-    name, _ = new_member(page, [4, 1, 5])
+def test_private_takes_the_profile_away_and_sends_no_rating(member, site):
+    page, name, _, requests = member
+    choose(page, "rr")
+    page.get_by_role("radio", name="300").check()
+    press(page, "Preview what will be sent")
+    assert len(agree(page)) == 60
+    requests.clear()
     choose(page, "private")
     press(page, "Share nothing")
     expect(page.get_by_role("button", name="This is your choice")).to_be_visible()

@@ -57,7 +57,8 @@ export function amountInWords(label: PolicyLabel): string {
 
 function scopeInWords({ scope = "all" }: PolicyLabel): string {
   if (scope === "all") return "your ratings";
-  return scope === "extreme" ? "your strongest opinions" : `your ratings of ${scope.map(halves).join(", ")} stars`;
+  if (scope === "extreme") return "your strongest opinions";
+  return `your ratings of ${new Intl.ListFormat("en-GB").format(scope.map(halves))} stars`;
 }
 
 export function titleOf({ name }: PolicyLabel): string {

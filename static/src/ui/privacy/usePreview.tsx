@@ -75,9 +75,12 @@ function PreviewDialog(props: { shown: Shown; world: World; onClose: () => void 
 
   return (
     <Dialog title="Before anything is sent" onClose={onClose}>
-      <p>
-        <strong>{outcomeOf(profile, added)}</strong> <span class="muted">{labelInWords(profile.policy)}</span>
-      </p>
+      <div>
+        <p>
+          <strong>{outcomeOf(profile, added)}</strong>
+        </p>
+        <p class="hint">{labelInWords(profile.policy)}</p>
+      </div>
       <Tally lines={lines} />
       {lines.length > 0 && <Comparison lines={lines} added={added} heading="What the server will see" />}
       {warningsOf(shown, profile, added).map((warning) => (
