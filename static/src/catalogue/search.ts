@@ -1,35 +1,36 @@
-/** Search over titles that forgives typos, accents and word order. It runs inside search.worker.ts. */
+/**
+ * Search over titles that forgives typos, accents and word order. It runs inside search.worker.ts.
+ *
+ * MiniSearch's radix tree finds the terms that a word may stand for. The titles are scored here, in flat arrays,
+ * since its full index builds an object for every match and one letter matches a third of the catalogue.
+ */
 
-import MiniSearch, { type Query } from "minisearch";
-import { asDigits, withoutArticle, wordsOf } from "./terms";
+import SearchableMap from "minisearch/SearchableMap";
+import { shortForm, withoutArticle, wordsOf } from "./terms";
 import type { Film } from "./types";
 
 export type Searchable = Pick<Film, "title" | "otherTitles" | "year" | "raters">;
 
 /** One of a film's titles. */
 interface Name {
-  id: number;
   column: number;
-  /** Without a leading article. */
-  words: string[];
-  terms: string[];
+  /** Its words run together, without a leading article. */
+  phrase: string;
 }
 
 const MOST_WORDS = 12;
 const MOST_LETTERS = 40;
+/** With this many words typed, one may be wrong altogether. */
+const WORDS_TO_SPARE_ONE = 3;
 const FILLERS = new Set(["the", "a", "an", "of", "and", "part", "film", "movie"]);
 const CREDIT = { exact: 1, prefix: 0.8, typo: 0.55 };
+const BONUS = { wholeTitle: 0.65, covered: 0.25, sameStart: 0.15, fame: 0.45 };
+/** Such as "Spider-Man" and "E.T.", which are typed as one word. */
+const COMPOUNDS = /[^\s.·*-]+(?:[.·*-][^\s.·*-]+)+/g;
 
 /** Kept apart from the words of titles, so that the 2 of a sequel is not the start of a year. */
-function asYear(word: string): string {
+function asYear(word: string | number): string {
   return `#${word}`;
-}
-
-function termsOf(words: string[], year: number | null): string[] {
-  const core = withoutArticle(words);
-  // "spiderman", "walle" and "et" are each typed as one word.
-  const joined = core.length > 1 ? [core[0] + core[1]] : [];
-  return [...words, ...joined, ...words.flatMap((word) => asDigits(word) ?? []), ...(year ? [asYear(`${year}`)] : [])];
 }
 
 /** The word with two neighbouring letters swapped: one slip of the fingers, but two edits. */
@@ -37,72 +38,84 @@ function swaps(word: string): string[] {
   return [...word.slice(1)].map((letter, at) => word.slice(0, at) + letter + word[at] + word.slice(at + 2));
 }
 
-function waysToMatch(word: string, isLast: boolean): Query {
-  const forgiving = word.length > 3 && !/^\d+$/.test(word);
-  const fuzzy = forgiving && (word.length > 6 ? 2 : 1);
-  const others = [...(forgiving || word === "teh" ? swaps(word) : []), asDigits(word) ?? asYear(word)];
-  return { combineWith: "OR", queries: [{ queries: [word], prefix: isLast || word.length > 2, fuzzy }, ...others] };
-}
-
-function credit(word: string, terms: string[]): number {
-  if (terms.includes(word) || terms.includes(asDigits(word) ?? word)) return CREDIT.exact;
-  return terms.some((term) => term.startsWith(word)) ? CREDIT.prefix : CREDIT.typo;
-}
-
 export class FilmSearch {
   private readonly names: Name[] = [];
-  private readonly index = new MiniSearch<Name>({
-    fields: ["terms"],
-    stringifyField: (terms: string[]) => terms.join(" "),
-    tokenize: (text) => text.split(" "),
-  });
+  /** For each term, the positions in `names` that have it. */
+  private readonly terms: SearchableMap<number[]>;
   private readonly fame: number[];
 
   constructor(films: readonly Searchable[]) {
+    const terms = new Map<string, number[]>();
+    const note = (term: string): unknown => (terms.get(term) ?? terms.set(term, []).get(term)!).push(this.names.length);
     films.forEach(({ title, otherTitles, year }, column) => {
-      for (const words of [title, ...otherTitles].map(wordsOf)) {
-        this.names.push({ id: this.names.length, column, words: withoutArticle(words), terms: termsOf(words, year) });
+      for (const text of [title, ...otherTitles]) {
+        const words = wordsOf(text);
+        for (const word of words) {
+          note(word);
+          if (shortForm(word) !== word) note(shortForm(word));
+        }
+        for (const compound of text.match(COMPOUNDS) ?? []) note(wordsOf(compound).join(""));
+        if (year) note(asYear(year));
+        this.names.push({ column, phrase: withoutArticle(words).join("") });
       }
     });
-    this.index.addAll(this.names);
+    this.terms = SearchableMap.from(terms);
     const most = films.reduce((highest, film) => Math.max(highest, film.raters), 1);
     this.fame = films.map((film) => Math.log1p(film.raters) / Math.log1p(most));
   }
 
   /** The columns of every film that matches, best first. */
   find(text: string): number[] {
-    const typed = wordsOf(text)
-      .slice(0, MOST_WORDS)
-      .map((word) => word.slice(0, MOST_LETTERS));
-    const words = withoutArticle(typed);
-    const needed = words.filter((word) => !FILLERS.has(word));
+    const typed = wordsOf(text).slice(0, MOST_WORDS);
+    const words = withoutArticle(typed.map((word) => word.slice(0, MOST_LETTERS)));
+    if (!words.length) return [];
     const phrase = words.join("");
-    const scores = new Map<number, number>();
-    for (const name of this.candidates(needed.length ? needed : words, phrase)) {
-      const score = this.closeness(name, words, phrase) + 0.45 * this.fame[name.column];
-      scores.set(name.column, Math.max(score, scores.get(name.column) ?? 0));
+    const credits = words.map((word, at) => this.credits(word, at === words.length - 1));
+    const telling = credits.filter((_, at) => !FILLERS.has(words[at]));
+
+    const scores = new Float64Array(this.fame.length);
+    const columns: number[] = [];
+    for (const at of this.candidates(telling.length ? telling : credits, phrase)) {
+      const name = this.names[at];
+      const matched = credits.reduce((sum, credit) => sum + credit[at], 0) / words.length;
+      const score = closeness(name.phrase, phrase, matched) + BONUS.fame * this.fame[name.column];
+      if (!scores[name.column]) columns.push(name.column);
+      scores[name.column] = Math.max(score, scores[name.column]);
     }
-    return [...scores].sort((one, other) => other[1] - one[1] || one[0] - other[0]).map(([column]) => column);
+    return columns.sort((one, other) => scores[other] - scores[one] || one - other);
   }
 
-  /** Titles with every word, or with the words run together. Failing that, those that lack one word of several. */
-  private candidates(words: string[], phrase: string): Name[] {
-    const ways = words.map((word, at) => waysToMatch(word, at === words.length - 1));
-    const anyOf = (queries: Query[]): Name[] =>
-      this.index.search({ combineWith: "OR", queries }).map(({ id }) => this.names[id as number]);
-    const found = words.length ? anyOf([{ combineWith: "AND", queries: ways }, phrase]) : [];
-    if (found.length || words.length < 3) return found;
-    const hits = new Map<Name, number>();
-    for (const way of ways) for (const name of anyOf([way])) hits.set(name, (hits.get(name) ?? 0) + 1);
-    return [...hits].filter(([, matched]) => matched === words.length - 1).map(([name]) => name);
+  /** How well each name matches the word, from 0 to 1. The last word may be only begun. */
+  private credits(word: string, isLast: boolean): Float32Array {
+    const credits = new Float32Array(this.names.length);
+    const give = (credit: number, names: number[] = []): void => names.forEach((at) => (credits[at] = credit));
+    if (word.length > 3 && !/^\d+$/.test(word)) {
+      for (const [names] of this.terms.fuzzyGet(word, word.length > 6 ? 2 : 1).values()) give(CREDIT.typo, names);
+      for (const swapped of swaps(word)) give(CREDIT.typo, this.terms.get(swapped));
+    } else if (word === "teh") give(CREDIT.typo, this.terms.get("the"));
+    if (isLast || word.length > 2) for (const names of this.terms.atPrefix(word).values()) give(CREDIT.prefix, names);
+    for (const term of [word, shortForm(word), asYear(word)]) give(CREDIT.exact, this.terms.get(term));
+    return credits;
   }
 
-  /** How well the words match, how much of the title they cover, and whether the title starts with them. */
-  private closeness(name: Name, words: string[], phrase: string): number {
-    const title = name.words.join("");
-    if (title === phrase) return CREDIT.exact + 0.65;
-    const matched = words.reduce((sum, word) => sum + credit(word, name.terms), 0) / words.length;
-    const covered = Math.min(1, words.length / name.words.length);
-    return matched + 0.25 * covered + (title.startsWith(phrase) ? 0.15 : 0);
+  /** Names with every word, or that start with the words run together. Failing that, those that lack just one. */
+  private candidates(credits: Float32Array[], phrase: string): number[] {
+    const [whole, nearly]: number[][] = [[], []];
+    this.names.forEach((name, at) => {
+      let lacking = 0;
+      for (const credit of credits) if (!credit[at]) lacking++;
+      if (!lacking || name.phrase.startsWith(phrase)) whole.push(at);
+      else if (lacking === 1 && credits.length >= WORDS_TO_SPARE_ONE) nearly.push(at);
+    });
+    return whole.length ? whole : nearly;
   }
+}
+
+/** How well the words match, how much of the title they cover, and whether the title starts with them. */
+function closeness(title: string, typed: string, matched: number): number {
+  if (title === typed) return CREDIT.exact + BONUS.wholeTitle;
+  // A few letters say nothing of how long the title is.
+  const share = typed.length > 3 ? Math.min(typed.length / title.length, title.length / typed.length) : 0;
+  const covered = BONUS.covered * share;
+  return title.startsWith(typed) ? Math.max(matched, CREDIT.prefix) + covered + BONUS.sameStart : matched + covered;
 }

@@ -4,16 +4,22 @@ import { titleKey } from "../transfer/titles";
 
 const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
 const NUMERALS = "i ii iii iv v vi vii viii ix x xi xii".split(" ");
-const DIGITS = new Map([NUMBER_WORDS, NUMERALS].flatMap((names) => names.map((name, index) => [name, `${index + 1}`])));
+const SHORT_FORMS = new Map<string, string>([
+  ...[NUMBER_WORDS, NUMERALS].flatMap((names) => names.map((name, index) => [name, `${index + 1}`] as const)),
+  ...Object.entries({ doctor: "dr", mister: "mr", saint: "st", versus: "vs", volume: "vol", brothers: "bros" }),
+]);
+/** Most titles are of this kind, and need no more than lower case. */
+const PLAIN = /^[\w ,.:!?-]*$/;
 
 export function wordsOf(text: string): string[] {
+  if (PLAIN.test(text)) return text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const words = text.replace(/['’`]/g, "").match(/[\p{L}\p{N}\p{M}]+|&/gu) ?? [];
   return words.map(titleKey);
 }
 
-/** "2" for "two" and "ii", so that a sequel is found however its number is written. */
-export function asDigits(word: string): string | undefined {
-  return DIGITS.get(word);
+/** "2" for "two" and "ii", "dr" for "doctor": a title is found however these are written. */
+export function shortForm(word: string): string {
+  return SHORT_FORMS.get(word) ?? word;
 }
 
 export function withoutArticle(words: string[]): string[] {

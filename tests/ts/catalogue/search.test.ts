@@ -19,6 +19,7 @@ const { films } = catalogueOf([
   { title: "Fast & Furious", year: 2009 },
   { title: "Kærlighed på film", year: 2007 },
   { title: "Сталкер", year: 1979 },
+  { title: "Dr. No", year: 1962 },
   { title: "It", year: 2017, raters: 0 },
   { title: "It Happened One Night", year: 1934, raters: 30 },
 ]);
@@ -45,6 +46,9 @@ test.each([
   ["fast and furious", "Fast & Furious 2009"],
   ["kaerlighed pa", "Kærlighed på film 2007"],
   ["сталкер", "Сталкер 1979"],
+  ["doctor no", "Dr. No 1962"],
+  ["2002 spiderman", "Spider-Man 2002"],
+  ["ithappenedone", "It Happened One Night 1934"],
   ["it", "It 2017"],
 ])("%s finds %s first", (text, film) => {
   expect(found(text)[0]).toBe(film);
