@@ -1,8 +1,10 @@
 """What a person does with lists of films."""
 
+from urllib.parse import quote
+
 from playwright.sync_api import expect
 
-HISTORY = b"""Title,Year,Rating,WatchedDate
+ROWS = b"""Title,Year,Rating,WatchedDate
 Alien,1979,5,2024-03-09
 Blade Runner,1982,4.5,2023-11-02
 Fargo,1996,4,2024-06-30
@@ -12,6 +14,7 @@ Toy Story,1995,2,
 Sabrina,,3.5,
 A Film That Nobody Made,2001,4,
 """
+HISTORY = {"name": "films.csv", "mimeType": "text/csv", "buffer": ROWS}
 
 
 def settled(page):
@@ -37,8 +40,7 @@ def go(page, section):
 
 
 def open_film(page, title):
-    page.goto("/#/browse")
-    page.get_by_role("searchbox").fill(title)
+    page.goto(f"/#/browse?q={quote(title)}")
     expect(titles(page).first).to_have_text(title)
     titles(page).first.get_by_role("link").click()
     expect(heading(page)).to_have_text(title)
@@ -46,7 +48,7 @@ def open_film(page, title):
 
 def drop_history(page):
     page.goto("/#/import")
-    page.locator("input[type=file]").set_input_files({"name": "films.csv", "mimeType": "text/csv", "buffer": HISTORY})
+    page.locator("input[type=file]").set_input_files(HISTORY)
     expect(page.locator(".review-actions")).to_be_visible()
 
 
@@ -55,11 +57,5 @@ def save_history(page):
     expect(page.locator(".review-actions")).to_have_count(0)
 
 
-def tab_to(page, target, most=60):
-    """Presses Tab until `target` has the focus."""
-    target.wait_for(state="attached")
-    for _ in range(most):
-        page.keyboard.press("Tab")
-        if target.evaluate("element => element === document.activeElement"):
-            return
-    raise AssertionError(f"{most} presses of Tab did not reach {target}")
+def expect_stars(slider, value):
+    expect(slider).to_have_attribute("aria-valuenow", f"{value:g}")

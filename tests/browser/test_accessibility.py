@@ -61,7 +61,7 @@ def test_the_pages_of_someone_with_a_history(page, inspect):
 
     open_film(page, "Dr. Strangelove or: How I Learned to Stop Worrying and Love the Bomb")
     press(page, "Watchlist")
-    expect(page.locator(".tile-chance").first).to_be_visible()
+    expect(page.locator(".tile .bars").first).to_be_visible()
     inspect("film")
 
     page.goto("/#/for-you?query=terrible&genre=Western&to=1950")
@@ -73,7 +73,7 @@ def test_the_pages_of_someone_with_a_history(page, inspect):
     for path, text in {
         "/for-you?method=neighbours&genre=Western&to=1940": "everyone’s ratings",
         "/watchlist": "Strangelove",
-        "/browse?q=godfather": "% excellent",
+        "/browse?q=godfather": "Extreme",
         "/my-films": "Blade Runner",
         "/my-films/taste": "Decades",
     }.items():

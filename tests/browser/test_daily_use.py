@@ -1,27 +1,24 @@
 """Rating, searching, the diary, the watchlist and the back button."""
 
 import re
+from urllib.parse import quote
 
 from playwright.sync_api import expect
 
 from tests.browser.account_steps import press
 from tests.browser.film_steps import (
     drop_history,
+    expect_stars,
     films_shown,
     go,
     heading,
     open_film,
     save_history,
     settled,
-    tab_to,
     titles,
 )
 from tests.browser.vault_steps import stars
 from tests.support.pages import PHONE, scrolls_sideways
-
-
-def expect_stars(slider, value):
-    expect(slider).to_have_attribute("aria-valuenow", f"{value:g}")
 
 
 def point_at(slider, value):
@@ -65,47 +62,12 @@ def test_a_phone_rates_by_touch_and_a_scroll_across_the_stars_rates_nothing(devi
     assert not scrolls_sideways(page)
 
 
-def test_from_first_visit_to_a_chosen_film_by_keyboard_alone(page):
-    keys = page.keyboard
-    page.goto("/")
-    tab_to(page, slider := page.get_by_role("slider").first)
-    for key, value in [("ArrowRight", 0.5), ("4", 4), ("ArrowUp", 4.5), ("Delete", 0), ("End", 5), ("ArrowLeft", 4.5)]:
-        keys.press(key)
-        expect_stars(slider, value)
-    keys.press("Shift+Tab")
-    keys.press("Shift+Tab")
-    expect(page.get_by_role("link", name="See my picks")).to_be_focused()
-    keys.press("Enter")
-
-    expect(page.get_by_role("main")).to_be_focused()
-    tab_to(page, page.get_by_role("radio", name="Excellent"))
-    keys.press("ArrowRight")
-    expect(page.locator(".bar").first).to_have_attribute("data-query", "very_good")
-    card = page.locator(".pick").nth(1)
-    tab_to(page, card.get_by_role("button", name="Watchlist"))
-    keys.press("Space")
-    tab_to(page, card.locator("summary"))
-    keys.press("Enter")
-    expect(card.locator(".histogram li")).to_have_count(10)
-    chosen = card.get_by_role("heading").inner_text()
-
-    page.reload()
-    tab_to(page, page.get_by_role("link", name="Watchlist"))
-    keys.press("Enter")
-    expect(titles(page)).to_have_text([chosen])
-    tab_to(page, titles(page).get_by_role("link"))
-    keys.press("Enter")
-    tab_to(page, page.get_by_label("Private note"))
-    keys.type("Friday, with Sam")
-    expect(heading(page)).to_have_text(chosen)
-    expect(page.get_by_label("Private note")).to_have_value("Friday, with Sam")
-
-
 def test_the_back_button_steps_through_filters_and_returns_to_the_same_place(page):
     page.goto("/#/browse")
     everything = films_shown(page)
-    page.get_by_role("searchbox").press_sequentially("love", delay=200)
-    page.wait_for_url("**q=love")
+    for text in ["lov", "love"]:
+        page.get_by_role("searchbox").fill(text)
+        page.wait_for_url(f"**q={text}")
     page.get_by_label("Genre").select_option("Comedy")
     page.get_by_label("From year").fill("1990")
     page.wait_for_url("**/#/browse?q=love&genre=Comedy&from=1990")
@@ -142,13 +104,12 @@ def test_the_diary_is_kept_and_found_again_as_plain_text(page):
 
     page.goto("/#/my-films?q=zoe")
     page.reload()
-    expect(page.locator(".shelved-diary > *")).to_have_text(["9 Mar 2024", "Never publish", note])
+    expect(page.locator(".shelved-diary > *")).to_have_text(["Watched 9 Mar 2024", "Never publish", note])
 
 
 def test_a_film_that_the_catalogue_lacks_can_be_added_rated_and_removed(page):
     title = "Zyzzyx 100% / Qué?"
-    page.goto("/#/browse")
-    page.get_by_role("searchbox").fill(title)
+    page.goto(f"/#/browse?q={quote(title)}")
     expect(page.get_by_role("heading", name="No film matches")).to_be_visible()
     page.get_by_role("link", name="Add it yourself").click()
     page.get_by_label("Year").fill("20")
@@ -167,6 +128,18 @@ def test_a_film_that_the_catalogue_lacks_can_be_added_rated_and_removed(page):
     page.goto("/#/add?title=the matrix (1999)")
     press(page, "Add the film")
     expect(heading(page)).to_have_text("The Matrix")
+
+
+def test_an_added_film_can_be_named_as_one_of_the_catalogues(page):
+    page.goto("/#/add?title=Casablanka")
+    press(page, "Add the film")
+    stars(page, "Casablanka").press("5")
+    page.get_by_label("Private note").fill("Twice")
+    page.get_by_role("button", name=re.compile("This one.*Casablanca 1942")).click()
+    expect_stars(stars(page, "Casablanca"), 5)
+    expect(page.get_by_label("Private note")).to_have_value("Twice")
+    go(page, "My films")
+    expect(titles(page)).to_have_text(["Casablanca"])
 
 
 def test_the_watchlist_is_ranked_by_any_query(page):
@@ -197,7 +170,7 @@ def test_an_imported_history_can_be_sorted_filtered_and_pictured(page):
     expect(titles(page)).to_have_text(["Blade Runner"])
 
     page.get_by_role("link", name="My taste").click()
-    expect(page.locator(".disagreements").last.get_by_role("heading").first).to_have_text("Pretty Woman")
+    expect(page.locator(".film-rows").last.get_by_role("heading").first).to_have_text("Pretty Woman")
     page.get_by_role("link", name="1970s").click()
     expect(titles(page)).to_have_text(["Alien", "The Godfather"])
 

@@ -56,14 +56,16 @@ def test_without_a_profile_the_neighbours_answer_is_everyones(page, site):
 
 def test_the_neighbours_answer_leaves_out_true_ratings_and_keeps_decoys(page, site):
     _, ratings = new_member(page)
-    decoy = min(publish(page, "camouflage").keys() - ratings.keys())
+    decoys = publish(page, "camouflage").keys() - ratings.keys()
     page.goto("/#/for-you?method=neighbours")
     expect(page.locator(".pick summary").nth(1)).to_contain_text("neighbours")
     assert not ratings.keys() & set(films_shown(page))
 
-    film = site.api().get(f"films/{decoy}/").json()
-    page.goto(f"/#/for-you?method=neighbours&from={film['year']}&to={film['year']}&pages=20")
-    expect(page.locator(f"[data-film='{decoy}']")).to_be_visible()
+    api = site.api()
+    decoy = min((api.get(f"films/{film}/").json() for film in decoys), key=lambda film: film["year"] or 9999)
+    years = f"from={decoy['year']}&to={decoy['year']}"
+    page.goto(f"/#/for-you?method=neighbours&{years}&genre={decoy['genres'][0]}&pages=20")
+    expect(page.locator(f"[data-film='{decoy['id']}']")).to_be_visible()
 
 
 def test_a_visitors_ranking_follows_their_ratings_with_the_network_off(page):

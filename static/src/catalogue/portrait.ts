@@ -37,6 +37,8 @@ export interface Portrait {
 const LEAST_RATERS = 8;
 const LEAST_GAP = 0.5;
 const DISAGREEMENTS = 5;
+/** A genre or a decade needs this many films, and this lead in stars over the member's mean, to be singled out. */
+const LEANING = { films: 3, stars: 0.15 };
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -48,6 +50,16 @@ function groups(rated: { item: Listed; mine: number }[], namesOf: (item: Listed)
     for (const name of namesOf(item)) (ratings.get(name) ?? ratings.set(name, []).get(name)!).push(mine);
   }
   return [...ratings].map(([name, values]) => ({ name, count: values.length, mean: mean(values) }));
+}
+
+/**
+ * The group that lies furthest above the member's `mean` (`side` 1) or below it (-1), if any does clearly. Each gap is
+ * shrunk by count / (count + 5), so that three films do not outweigh thirty.
+ */
+export function leaning(groups: readonly Group[], mean: number, side: 1 | -1): Group | undefined {
+  const lead = (group: Group): number => (side * (group.mean - mean) * group.count) / (group.count + 5);
+  const clear = groups.filter((group) => group.count >= LEANING.films && lead(group) >= LEANING.stars);
+  return clear.sort((one, other) => lead(other) - lead(one))[0];
 }
 
 /** Null until something is rated. `meanOf` gives everyone's mean rating of a film, if it is known. */

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { passes, readFilters } from "../../../static/src/catalogue/filters";
+import { genreInWords, mostTellingFirst } from "../../../static/src/catalogue/genres";
 import { listed, lookUp, outsideLinks, shelve } from "../../../static/src/catalogue/listed";
 import { BY_FACTS, chart, sortedBy } from "../../../static/src/catalogue/orders";
-import { portray } from "../../../static/src/catalogue/portrait";
+import { leaning, portray } from "../../../static/src/catalogue/portrait";
 import { chooseStarters } from "../../../static/src/catalogue/starters";
 import { catalogueOf } from "./films";
 
@@ -88,4 +89,21 @@ test("the picture of a taste counts every rating, and compares only films that m
   });
   expect(portrait.genres[0]).toEqual({ name: "Sci-Fi", count: 2, mean: 3.5 });
   expect(portray([], () => 4)).toBeNull();
+});
+
+test("a leaning needs several films and a clear lead, and many films outweigh a few", () => {
+  const groups = [
+    { name: "Western", count: 2, mean: 5 },
+    { name: "Musical", count: 3, mean: 4.5 },
+    { name: "Crime", count: 40, mean: 4 },
+    { name: "Comedy", count: 50, mean: 3.4 },
+  ];
+  expect(leaning(groups, 3.5, 1)?.name).toBe("Crime");
+  expect(leaning(groups, 3.5, -1)).toBeUndefined();
+  expect(leaning(groups, 3.8, -1)?.name).toBe("Comedy");
+});
+
+test("genres are put as a reader would", () => {
+  expect(mostTellingFirst(["Action", "IMAX", "Sci-Fi"])).toEqual(["Sci-Fi", "Action", "IMAX"]);
+  expect(["Children", "Comedy", "Sport"].map(genreInWords)).toEqual(["children’s films", "comedies", "sport films"]);
 });

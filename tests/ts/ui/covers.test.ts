@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { designCover } from "../../../static/src/ui/covers/design";
+import { billing } from "../../../static/src/ui/covers/lettering";
 import { MOODS } from "../../../static/src/ui/covers/palettes";
 
 const GENRES =
@@ -37,8 +38,19 @@ test("any film gets a well-formed cover, and always the same one", () => {
 });
 
 test("films of one genre and year do not look alike", () => {
-  const designs = [...Array(40).keys()].map((part) => designCover({ title: `Part ${part}`, year: 1994, genres: ["Drama"] }));
+  const designs = [...Array(40).keys()].map((part) =>
+    designCover({ title: `Part ${part}`, year: 1994, genres: ["Drama"] }),
+  );
   expect(new Set(designs.map(({ palette }) => palette)).size).toBeGreaterThanOrEqual(8);
   expect(new Set(designs.map(({ lettering }) => lettering)).size).toBeGreaterThanOrEqual(4);
   expect(new Set(designs.map(({ shapes }) => JSON.stringify(shapes))).size).toBe(40);
+});
+
+test.each([
+  ["Star Wars: Episode V - The Empire Strikes Back", "Star Wars: Episode V", "The Empire Strikes Back"],
+  ["The Godfather: Part II", "", "The Godfather: Part II"],
+  ["2001: A Space Odyssey", "", "2001: A Space Odyssey"],
+  ["Schindler's List", "", "Schindler’s List"],
+])("%s is billed as %j above %j", (written, series, title) => {
+  expect(billing(written)).toEqual({ series, title });
 });

@@ -5,7 +5,7 @@ import { designCover, type Subject } from "./design";
 import { HEIGHT, WIDTH } from "./shapes";
 
 function draw(film: Subject): JSX.Element {
-  const { palette, shapes, mirrored, titleBelow, centred, lettering, titleSize } = designCover(film);
+  const { palette, shapes, mirrored, titleBelow, centred, lettering, series, title, titleSize } = designCover(film);
   const flip = `matrix(${mirrored ? -1 : 1} 0 0 ${titleBelow ? -1 : 1} ${mirrored ? WIDTH : 0} ${titleBelow ? HEIGHT : 0})`;
   return (
     <div class="cover" aria-hidden="true" style={{ background: palette.ground, color: palette.ink }}>
@@ -25,9 +25,11 @@ function draw(film: Subject): JSX.Element {
       <div
         class={`cover-title ${lettering} ${titleBelow ? "below" : ""} ${centred ? "centred" : ""}`}
         style={{ fontSize: `${titleSize}cqw` }}
-        data-title={film.title}
+        data-series={series || undefined}
         data-year={film.year}
-      />
+      >
+        <span data-title={title} />
+      </div>
     </div>
   );
 }

@@ -1,10 +1,12 @@
-/** A poster for any film: the genre chooses the picture and the inks, the year the lettering, the title the rest. */
+/** A poster for any film: the title or else the genre chooses the picture, the genre the inks, the year the lettering. */
 
 import * as land from "./landscapes";
+import { type Billing, billing, fit, type Lettering, letteringsOf } from "./lettering";
 import { type Mood, MOODS, type Palette } from "./palettes";
 import * as pattern from "./patterns";
 import * as place from "./places";
 import { diceFor, type Motif, type Shape } from "./shapes";
+import * as thing from "./things";
 
 export interface Subject {
   title: string;
@@ -12,7 +14,7 @@ export interface Subject {
   genres: string[];
 }
 
-export interface Design {
+export interface Design extends Billing {
   palette: Palette;
   shapes: Shape[];
   mirrored: boolean;
@@ -38,7 +40,10 @@ const DRAMA: Style = {
     place.arcade,
     place.windowpane,
     place.doorway,
-    pattern.ribbons,
+    thing.house,
+    thing.crowd,
+    thing.umbrella,
+    thing.waves,
   ],
 };
 
@@ -49,41 +54,44 @@ const STYLES: [genres: string[], moods: Mood[], motifs: Motif[]][] = [
   [["Western"], ["earth", "bold"], [land.desert, land.desert, land.mountains]],
   [["Documentary", "News"], ["quiet", "bold"], [pattern.halftone, pattern.eye, pattern.rhythm, pattern.tiles]],
   [["Animation"], ["playful"], [land.balloons, pattern.tiles, land.hills, land.sea, pattern.burst, land.forest]],
-  [["Horror"], ["dread"], [pattern.drips, land.forest, pattern.eye, place.doorway, place.keyhole]],
+  [["Horror"], ["dread"], [pattern.drips, land.forest, pattern.eye, place.doorway, place.keyhole, thing.house, thing.moon]],
   [["Sci-Fi"], ["cosmic"], [land.planet, land.eclipse, land.grid, pattern.halftone]],
-  [["War"], ["earth", "night"], [place.searchlights, land.mountains, land.sea, land.forest]],
-  [["Musical", "Music"], ["playful", "tender"], [pattern.rhythm, pattern.fan, place.searchlights]],
-  [["Children", "Family"], ["playful"], [land.balloons, pattern.tiles, land.flowers, land.hills]],
-  [["Fantasy"], ["cosmic", "earth", "night"], [place.castle, land.forest, land.mountains, place.arcade]],
-  [["Crime"], ["night", "night", "bold"], [place.skyline, place.streetlamp, pattern.blinds, pattern.target, place.doorway]],
-  [["Mystery"], ["night"], [place.keyhole, pattern.vortex, pattern.eye, place.stairs]],
-  [["Action"], ["bold", "bold", "night"], [pattern.slashes, pattern.burst, pattern.target, land.road, place.skyline]],
-  [["Romance"], ["tender"], [pattern.pair, land.flowers, land.sea, land.hills, place.windowpane]],
+  [["War"], ["earth", "night", "silver"], [place.searchlights, thing.wire, land.forest, land.mountains, thing.crowd]],
+  [["Musical", "Music"], ["playful", "tender"], [pattern.rhythm, pattern.fan, thing.stage, thing.stage]],
+  [["Children", "Family"], ["playful"], [land.balloons, pattern.tiles, land.flowers, land.hills, thing.moon]],
+  [["Fantasy"], ["cosmic", "earth", "night"], [place.castle, land.forest, land.mountains, place.arcade, thing.moon]],
+  [["Crime"], ["night", "night", "bold"], [place.skyline, place.streetlamp, pattern.blinds, pattern.target, place.doorway, thing.crowd]],
+  [["Mystery"], ["night"], [place.keyhole, pattern.vortex, pattern.eye, place.stairs, thing.clock]],
+  [["Action"], ["bold", "bold", "night"], [pattern.slashes, pattern.burst, pattern.target, land.road]],
+  [["Romance"], ["tender"], [pattern.pair, land.flowers, land.sea, land.hills, place.windowpane, thing.umbrella, thing.moon]],
   [["Thriller"], ["night", "dread"], [pattern.vortex, place.stairs, pattern.blinds, pattern.eye, land.road]],
-  [["Adventure"], ["earth", "bold"], [land.mountains, land.sea, land.forest, land.road]],
-  [["Comedy"], ["playful"], [pattern.tiles, pattern.ribbons, pattern.fan, pattern.rhythm, pattern.burst, land.balloons, place.skyline]],
+  [["Adventure"], ["earth", "bold"], [land.mountains, land.sea, land.forest, land.road, thing.waves]],
+  [["Comedy"], ["playful"], [pattern.tiles, pattern.ribbons, pattern.fan, pattern.rhythm, pattern.burst, land.balloons, place.skyline, thing.crowd]],
 ];
 
 const PATTERNS = new Set<Motif>(Object.values(pattern));
 
-/** The width of an average letter in each lettering, in ems. */
-const LETTER_WIDTHS = { engraved: 0.78, italic: 0.5, plump: 0.6, block: 0.72, spaced: 0.84, grotesque: 0.58 };
-
-type Lettering = keyof typeof LETTER_WIDTHS;
-
-function letteringsOf(year: number | null): Lettering[] {
-  if (year === null || year < 1960) return ["engraved", "italic"];
-  if (year < 1980) return ["plump", "block", "italic"];
-  if (year < 2000) return ["block", "plump", "engraved", "italic", "grotesque"];
-  return ["spaced", "grotesque", "italic", "plump"];
-}
-
-/** The largest size at which the longest word fits across, and all the lines fit above the picture. */
-function fit(title: string, letterWidth: number): number {
-  const longestWord = Math.max(...title.split(/[\s-]/).map((word) => word.length));
-  const byArea = Math.sqrt(1900 / (title.length * letterWidth));
-  return Math.max(5, Math.min(18, 76 / (longestWord * letterWidth), byArea));
-}
+/** Words of a title that ask for their own picture. */
+const WORDS: [RegExp, Motif][] = [
+  [/\b(time|clock\w*|hours?|minutes|noon|o'clock)\b/i, thing.clock],
+  [/\b(rain\w*|umbrellas?|storm)\b/i, thing.umbrella],
+  [/\b(moon\w*|midnight|dreams?|sleep\w*)\b/i, thing.moon],
+  [/\b(house|home|hotel)\b/i, thing.house],
+  [/\b(sea|water\w*|river|fish|jaws|waves?|lake)\b/i, thing.waves],
+  [/\b(island|ship|boat|pirates?|titanic|voyage|beach)\b/i, land.sea],
+  [/\b(people|suspects|citizen|list|strangers?|club)\b/i, thing.crowd],
+  [/\b(show|opera|cabaret|stage)\b/i, thing.stage],
+  [/\b(road|drive|driver|highway|speed|mile|ride|rider)\b/i, land.road],
+  [/\b(city|new york|manhattan|tokyo|chicago|metropolis|streets?)\b/i, place.skyline],
+  [/\b(mountains?|peak|cliff\w*)\b/i, land.mountains],
+  [/\b(forest|woods|jungle)\b/i, land.forest],
+  [/\b(flowers?|roses?|garden|magnolias?|spring|beauty)\b/i, land.flowers],
+  [/\b(castle|kingdom|princess|prince)\b/i, place.castle],
+  [/\b(window|apartment|room)\b/i, place.windowpane],
+  [/\b(eyes?)\b/i, pattern.eye],
+  [/\b(vertigo|mind)\b/i, pattern.vortex],
+  [/\b(planet|space|mars|apollo|galaxy)\b/i, land.planet],
+];
 
 export function designCover({ title, year, genres }: Subject): Design {
   const dice = diceFor(`${title} ${year}`);
@@ -92,16 +100,19 @@ export function designCover({ title, year, genres }: Subject): Design {
     moods,
     motifs,
   }));
-  const motif = dice.pick(dice.pick([first, first, second]).motifs);
+  const byGenre = dice.pick(dice.pick([first, first, second]).motifs);
+  const motif = WORDS.find(([words]) => words.test(title))?.[1] ?? byGenre;
   const blackAndWhite = year !== null && year < dice.between(1925, 1965);
   const lettering = dice.pick(letteringsOf(year));
+  const billed = billing(title);
   return {
+    ...billed,
     palette: dice.pick(MOODS[blackAndWhite ? "silver" : dice.pick(first.moods)]),
     shapes: motif(dice),
     mirrored: dice.pick([true, false]),
     titleBelow: motif === pattern.drips || (PATTERNS.has(motif) && dice.pick([true, false])),
     centred: lettering === "engraved" || lettering === "spaced" || dice.pick([true, false]),
     lettering,
-    titleSize: fit(title, LETTER_WIDTHS[lettering]),
+    titleSize: fit(billed, lettering),
   };
 }

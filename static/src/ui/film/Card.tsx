@@ -22,7 +22,7 @@ export function Levels({ forecast, query }: { forecast: Forecast; query: Query }
   return (
     <div class="levels">
       <Histogram label="The chance of each rating" values={forecast.distribution} format={percent} query={query} />
-      <p class="hint">The chance of each rating, in stars. On average, {forecast.expected.toFixed(1)}.</p>
+      <p class="hint">Your chance of each rating. Expect {forecast.expected.toFixed(1)} stars.</p>
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { mostTellingFirst } from "../../catalogue/genres";
 import type { Listed } from "../../catalogue/listed";
 import type { FilmKey } from "../../library/types";
 import { Cover } from "../covers/Cover";
@@ -17,7 +18,7 @@ export function CoverLink({ item }: { item: Listed }): JSX.Element {
 }
 
 export function Heading({ item, genres }: { item: Listed; genres: number }): JSX.Element {
-  const kind = item.film ? item.genres.slice(0, genres).join(", ") : "Added by you";
+  const [first, ...others] = item.film ? mostTellingFirst(item.genres).slice(0, genres) : ["Added by you"];
   return (
     <div class="film-heading">
       <h3>
@@ -25,7 +26,12 @@ export function Heading({ item, genres }: { item: Listed; genres: number }): JSX
           {item.title}
         </a>
       </h3>
-      <p class="film-facts">{[item.year, kind].filter(Boolean).join(" · ")}</p>
+      <p class="film-facts">
+        <span>{[item.year, first].filter(Boolean).join(" · ")}</span>
+        {others.map((genre) => (
+          <span key={genre}>, {genre}</span>
+        ))}
+      </p>
     </div>
   );
 }

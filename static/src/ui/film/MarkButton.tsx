@@ -18,13 +18,14 @@ export function MarkButton({ item, mark, worded }: { item: Listed; mark: Mark; w
     <button
       type="button"
       class={worded ? "button" : "mark"}
+      data-mark={mark}
       title={worded ? undefined : name}
       aria-label={worded ? undefined : `${name}: ${item.title}`}
       aria-pressed={Boolean(useEntry(item.key)[mark])}
       onClick={() => toggle(item, mark)}
     >
       <Icon name={icon} />
-      {worded && name}
+      <span>{name}</span>
     </button>
   );
 }

@@ -1,8 +1,10 @@
 /** What a member can do to a film. Each is done at once, and can be undone. */
 
 import type { Listed } from "../../catalogue/listed";
+import type { Film } from "../../catalogue/types";
 import { change, entries } from "../../library/store";
 import type { Entry } from "../../library/types";
+import { joinEntries } from "../../transfer/entries";
 import { offerRemoval } from "../privacy/removal";
 import { toast } from "../toast";
 import { starsInWords } from "../words";
@@ -49,4 +51,14 @@ export function setNeverPublish({ key, film }: Listed, on: boolean): void {
 
 export function forget({ key, title }: Listed): void {
   toast(`${title} is removed from your films.`, change([[key, null]]));
+}
+
+/** Moves what the member keeps about a film of their own to the catalogue's film that it turns out to be. */
+export function identify({ key }: Listed, film: Film): void {
+  const joined = joinEntries(entries.peek().get(`${film.id}`), entries.peek().get(key) ?? {});
+  const undo = change([
+    [`${film.id}`, joined],
+    [key, null],
+  ]);
+  toast(`Your rating and notes are now with ${film.title}.`, undo);
 }

@@ -29,3 +29,13 @@ export const QUERY_RANGES: Record<Query, string> = {
   terrible: "1 star or less",
   extreme: "4½ and up, or 1 and under",
 };
+
+/** The same, short enough for a button. */
+export const QUERY_STARS: Record<Query, string> = {
+  excellent: "4½ to 5 ★",
+  very_good: "4 to 5 ★",
+  good: "3 to 5 ★",
+  bad: "½ to 2 ★",
+  terrible: "½ to 1 ★",
+  extreme: "either end",
+};

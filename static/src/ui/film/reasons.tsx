@@ -7,6 +7,9 @@ import { count, halves } from "../words";
 import { filmAddress } from "./Heading";
 import { useEntry } from "./useEntry";
 
+/** How many letters of titles fit in a card's two lines. */
+const ROOM_FOR_TITLES = 52;
+
 export function grounds({ basis, support, method }: Forecast): string {
   if (basis === "nothing") return "A guess: this site has no ratings yet";
   if (method === "neighbours") {
@@ -17,7 +20,7 @@ export function grounds({ basis, support, method }: Forecast): string {
   if (basis === "facts")
     return `From its genre and year: ${support ? `only ${count(support, "rating")}` : "no ratings"}`;
   return basis === "taste"
-    ? `From your taste and ${count(support, "rating")}`
+    ? `From your taste and ${count(support, "other viewer")}`
     : `From everyone: ${count(support, "rating")}`;
 }
 
@@ -34,7 +37,8 @@ function Reason({ film }: { film: Film }): JSX.Element {
 /** Always takes its room, so that a card keeps its height when reasons come and go. */
 export function Because({ forecast }: { forecast: Forecast }): JSX.Element {
   // The neighbours never saw the true ratings, so those are not their reasons.
-  const [first, second] = forecast.method === "taste" ? forecast.because : [];
+  const [first, next] = forecast.method === "taste" ? forecast.because : [];
+  const second = next && first.title.length + next.title.length <= ROOM_FOR_TITLES ? next : undefined;
   return (
     <p class="because">
       {first && (

@@ -1,9 +1,19 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { QUERY_NAMES } from "../film/queries";
+import type { Query } from "../../scoring/scale";
+import { QUERY_NAMES, QUERY_STARS } from "../film/queries";
 import { Icon } from "../parts/Icon";
 import { Pills } from "../parts/Pills";
 import { chosen, param, refine } from "./params";
+
+const QUERY_LABELS = Object.fromEntries(
+  Object.entries(QUERY_NAMES).map(([query, name]) => [
+    query,
+    <>
+      {name} <small aria-hidden="true">{QUERY_STARS[query as Query]}</small>
+    </>,
+  ]),
+);
 
 export function QueryPills(): JSX.Element {
   return (
@@ -11,7 +21,7 @@ export function QueryPills(): JSX.Element {
       <Pills
         legend="Rank by the chance that you find a film"
         hideLegend
-        options={QUERY_NAMES}
+        options={QUERY_LABELS}
         value={chosen("query", QUERY_NAMES)}
         onChange={(query) => refine({ query })}
       />

@@ -10,16 +10,15 @@ import { readImdbId } from "../../transfer/values";
 import { Cover } from "../covers/Cover";
 import type { Engine } from "../engine";
 import { filmAddress } from "../film/Heading";
+import { Lookalikes } from "../film/Lookalikes";
 import { param } from "../lists/params";
 import { Field } from "../parts/Field";
 import { Page } from "../parts/Page";
 import { navigate } from "../router";
 import { toast } from "../toast";
-import { useAnswer } from "../useAnswer";
 
 const FIRST_YEAR = 1870;
 const YEARS_AHEAD = 10;
-const SUGGESTIONS = 3;
 
 type Form = Record<"title" | "year" | "imdb", string>;
 
@@ -34,24 +33,6 @@ function readForm(form: Form): { own: OwnFilm; errors: Partial<Form> } {
   }
   if (form.imdb.trim() && !own.imdbId) errors.imdb = "Paste the film’s IMDb address, or an id such as tt0133093.";
   return { own, errors };
-}
-
-function Lookalikes({ engine, title }: { engine: Engine; title: string }): JSX.Element | null {
-  const { value: found } = useAnswer((abandoned) => engine.searcher.find(title, abandoned), [engine, title]);
-  const films = found?.filter((film) => !film.hidden).slice(0, SUGGESTIONS);
-  if (!films?.length) return null;
-  return (
-    <section class="section">
-      <h2>Is it one of these?</h2>
-      <ul>
-        {films.map((film) => (
-          <li key={film.id}>
-            <a href={filmAddress(`${film.id}`)}>{film.title}</a> <span class="muted">{film.year}</span>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
 }
 
 export function AddFilmPage({ engine }: { engine: Engine }): JSX.Element {

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { mostTellingFirst } from "../../catalogue/genres";
 import { type Listed, listed, lookUp, outsideLinks } from "../../catalogue/listed";
 import type { Film } from "../../catalogue/types";
 import { entries } from "../../library/store";
@@ -8,8 +9,10 @@ import type { Engine } from "../engine";
 import { Bars } from "../film/Bars";
 import { Levels } from "../film/Card";
 import { Diary } from "../film/Diary";
+import { filmAddress } from "../film/Heading";
+import { Lookalikes } from "../film/Lookalikes";
 import { MarkButton, MARKS } from "../film/MarkButton";
-import { forget } from "../film/marks";
+import { forget, identify } from "../film/marks";
 import { Because, grounds } from "../film/reasons";
 import { StarRating } from "../film/StarRating";
 import { ForecastTiles } from "../film/Tiles";
@@ -20,6 +23,7 @@ import { useTitle } from "../parts/Page";
 import { navigate } from "../router";
 import { NotFound } from "../shell/states";
 import { useAnswer } from "../useAnswer";
+import { count } from "../words";
 
 const SIMILAR_FILMS = 12;
 
@@ -45,22 +49,29 @@ function Odds({ engine, film }: { engine: Engine; film: Film }): JSX.Element {
   );
 }
 
-function NoOdds({ item }: { item: Listed }): JSX.Element {
+function NoOdds({ engine, item }: { engine: Engine; item: Listed }): JSX.Element {
   function remove(): void {
     navigate("/my-films", { replace: true });
     forget(item);
   }
+  function choose(film: Film): void {
+    navigate(filmAddress(`${film.id}`), { replace: true });
+    identify(item, film);
+  }
   return (
-    <section class="section">
-      <h2>Not in the catalogue</h2>
-      <p class="muted">
-        Only you have this film, so it has no odds and is never published. If the catalogue gains it, your rating and
-        notes move over.
-      </p>
-      <button type="button" class="button danger" onClick={remove}>
-        Remove from my films
-      </button>
-    </section>
+    <div class="stack loose">
+      <section class="section">
+        <h2>Not in the catalogue</h2>
+        <p class="muted">
+          Only you have this film, so it has no odds and is never published. If the catalogue gains it, your rating and
+          notes move over.
+        </p>
+        <button type="button" class="button danger" onClick={remove}>
+          Remove from my films
+        </button>
+      </section>
+      <Lookalikes engine={engine} title={item.title} onChoose={choose} />
+    </div>
   );
 }
 
@@ -78,15 +89,24 @@ function Similar({ engine, film }: { engine: Engine; film: Film }): JSX.Element 
   );
 }
 
-function Introduction({ item }: { item: Listed }): JSX.Element {
+function Introduction({ engine, item }: { engine: Engine; item: Listed }): JSX.Element {
+  const mean = item.film && engine.meanOf(item.film);
   const otherTitles = item.film?.otherTitles ?? [];
   return (
     <header class="feature-heading">
-      <p class="kicker">{item.year ?? "Year unknown"}</p>
+      <p class="kicker">
+        {item.year ?? "Year unknown"}
+        {mean && (
+          <span class="muted">
+            {" "}
+            · {mean.toFixed(1)} ★ from {count(item.film!.raters, "viewer")}
+          </span>
+        )}
+      </p>
       <h1>{item.title}</h1>
       {otherTitles.length > 0 && <p class="lede">Also known as {otherTitles.join("; ")}</p>}
       <p class="feature-links">
-        {item.genres.map((genre) => (
+        {mostTellingFirst(item.genres).map((genre) => (
           <a key={genre} href={`#/browse?${new URLSearchParams({ genre })}`}>
             {genre}
           </a>
@@ -109,7 +129,7 @@ function Feature({ engine, item }: { engine: Engine; item: Listed }): JSX.Elemen
     <div class="page">
       <div class="feature">
         <Cover film={item} />
-        <Introduction item={item} />
+        <Introduction engine={engine} item={item} />
         <div class="feature-actions">
           <StarRating item={item} />
           <div class="row">
@@ -119,7 +139,7 @@ function Feature({ engine, item }: { engine: Engine; item: Listed }): JSX.Elemen
           </div>
         </div>
         <div class="feature-body">
-          {item.film ? <Odds engine={engine} film={item.film} /> : <NoOdds item={item} />}
+          {item.film ? <Odds engine={engine} film={item.film} /> : <NoOdds engine={engine} item={item} />}
           <Diary item={item} />
         </div>
       </div>

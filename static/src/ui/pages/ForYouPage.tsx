@@ -97,7 +97,8 @@ export function ForYouPage({ engine }: { engine: Engine }): JSX.Element {
   const first = ranking?.forecasts[0];
   const rated = engine.rated.value.length;
   const source = rated ? `from your ${count(rated, "rating")}` : "from everyone’s ratings, until you add your own";
-  const lede = `The chance that you give each one ${QUERY_RANGES[query]}, ${method === "taste" ? source : "as the server sees it"}.`;
+  const crowd = first && first.basis !== "neighbours" ? "from everyone’s ratings" : "from your neighbours’ ratings";
+  const lede = `The chance that you give each one ${QUERY_RANGES[query]}, ${method === "taste" ? source : crowd}.`;
 
   return (
     <Page
@@ -124,6 +125,11 @@ export function ForYouPage({ engine }: { engine: Engine }): JSX.Element {
             onChange={(value) => refine({ method: value === "taste" ? "" : value })}
           />
           <FilmFilters genres={catalogue.genres} />
+          <p class="order-note">
+            {alpha
+              ? "Familiar films get a head start, so the chances need not fall in order."
+              : "In order of the chance alone, however little known the film."}
+          </p>
         </Tuning>
         {first && method === "neighbours" && <NeighboursNotice {...first} />}
         {answer.error && <Failure error={answer.error} retry={answer.retry} />}

@@ -1,9 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Empty } from "../parts/Empty";
+import { Icon } from "../parts/Icon";
 import { Page } from "../parts/Page";
 import { route } from "../router";
 
-const TABS = { "/my-films": "Films", "/my-films/taste": "My taste", "/add": "Add a film", "/import": "Import, export" };
+const TABS = { "/my-films": "Films", "/my-films/taste": "My taste" };
 
 interface Props {
   title: string;
@@ -21,6 +22,12 @@ export function MyFilmsFrame({ title, empty, children }: Props): JSX.Element {
             {name}
           </a>
         ))}
+        <a class="aside" href="#/add">
+          <Icon name="plus" /> Add a film
+        </a>
+        <a class="aside" href="#/import">
+          <Icon name="upload" /> Import<span class="where-roomy"> and export</span>
+        </a>
       </nav>
       {empty ? (
         <Empty title="Your film life starts here">

@@ -51,13 +51,14 @@ const ORDERS: Record<keyof typeof ORDER_NAMES, Order<Shelved>> = {
 };
 
 function Row({ item }: { item: Shelved }): JSX.Element {
-  const { date, note, neverPublish } = useEntry(item.key);
+  const { date, note, neverPublish, seen, rating } = useEntry(item.key);
   return (
     <li class="shelved" data-film={item.key}>
       <CoverLink item={item} />
       <Heading item={item} genres={2} />
       <p class="shelved-diary">
-        {date && <time dateTime={date}>{dayInWords(date)}</time>}
+        {date && <time dateTime={date}>Watched {dayInWords(date)}</time>}
+        {seen && !rating && <span class="badge">Seen</span>}
         {neverPublish && <span class="badge">Never publish</span>}
         {note && <q>{note}</q>}
       </p>

@@ -38,9 +38,16 @@ function Progress({ engine }: { engine: Engine }): JSX.Element {
         </p>
         <Track share={Math.min(rated.length / GOOD_START, 1)} />
       </div>
-      <div class="progress-covers">
-        {rated.length > 0 && best.value?.map(({ film }) => <Cover key={film.id} film={film} />)}
-      </div>
+      {rated.length > 0 && best.value && (
+        <div class="progress-covers">
+          <p>
+            Top pick so far <cite>{best.value[0]?.film.title}</cite>
+          </p>
+          {best.value.map(({ film }) => (
+            <Cover key={film.id} film={film} />
+          ))}
+        </div>
+      )}
       <a class={`button ${rated.length ? "primary" : ""}`} href="#/for-you">
         See my picks
       </a>

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { genreInWords } from "../../catalogue/genres";
 import { shelve } from "../../catalogue/listed";
-import { type Disagreement, type Group, type Portrait, portray } from "../../catalogue/portrait";
+import { type Disagreement, type Group, leaning, type Portrait, portray } from "../../catalogue/portrait";
 import { entries } from "../../library/store";
 import type { Engine } from "../engine";
 import { Track } from "../film/Bars";
@@ -62,13 +63,13 @@ function Disagreements({ title, films }: { title: string; films: Disagreement[] 
     <section class="section">
       <h2>{title}</h2>
       {!films.length && <p class="muted">None so far.</p>}
-      <ul class="disagreements">
+      <ul class="film-rows">
         {films.map(({ item, mine, everyone }) => (
           <li key={item.key}>
             <CoverLink item={item} />
             <Heading item={item} genres={1} />
             <p>
-              <strong>You {halves(mine)}</strong> <span class="muted">Everyone {everyone.toFixed(1)}</span>
+              <strong>You {halves(mine)} ★</strong> <span class="muted">Everyone {everyone.toFixed(1)} ★</span>
             </p>
           </li>
         ))}
@@ -83,8 +84,9 @@ function Headlines({ count, mean, generosity }: Portrait): JSX.Element {
     [mean.toFixed(1), "stars on average"],
   ];
   if (generosity !== null) {
-    const kinder = Math.round(generosity * 10) >= 0;
-    figures.push([`${kinder ? "+" : "−"}${Math.abs(generosity).toFixed(1)}`, "stars against everyone else"]);
+    const gap = Math.abs(generosity).toFixed(1);
+    if (gap === "0.0") figures.push(["Level", "with other viewers"]);
+    else figures.push([gap, `stars ${generosity > 0 ? "kinder" : "harsher"} than others`]);
   }
   return (
     <ul class="headlines">
@@ -97,6 +99,27 @@ function Headlines({ count, mean, generosity }: Portrait): JSX.Element {
   );
 }
 
+function Leanings({ genres, decades, mean }: Portrait): JSX.Element {
+  const [genre, decade, worst] = [leaning(genres, mean, 1), leaning(decades, mean, 1), leaning(genres, mean, -1)];
+  if (!genre && !decade && !worst) return <p>No genre or decade has your heart yet. Rate more, and one may show.</p>;
+  return (
+    <p>
+      {(genre ?? decade) && (
+        <>
+          You have a soft spot for {genre && <em>{genreInWords(genre.name)}</em>}
+          {genre && decade && " and for "}
+          {decade && <em>the {decade.name}s</em>}.{" "}
+        </>
+      )}
+      {worst && (
+        <>
+          You are hardest on <em>{genreInWords(worst.name)}</em>.
+        </>
+      )}
+    </p>
+  );
+}
+
 export function TastePage({ engine }: { engine: Engine }): JSX.Element {
   const portrait = useMemo(
     () => portray(shelve(entries.value, engine.catalogue), (film) => engine.meanOf(film)),
@@ -106,8 +129,14 @@ export function TastePage({ engine }: { engine: Engine }): JSX.Element {
     <MyFilmsFrame title="My taste" empty={!portrait}>
       {portrait && (
         <div class="portrait">
-          <Headlines {...portrait} />
-          <Histogram label="How many films you gave each rating" values={portrait.histogram} format={String} />
+          <div class="sketch">
+            <Leanings {...portrait} />
+            <Headlines {...portrait} />
+          </div>
+          <div class="spread-of-ratings">
+            <Histogram label="How many films you gave each rating" values={portrait.histogram} format={String} />
+            <p class="grounds">How many films you gave each rating, in stars.</p>
+          </div>
           <Groups
             title="Genre"
             groups={portrait.genres.slice(0, MOST_GENRES)}
@@ -118,8 +147,8 @@ export function TastePage({ engine }: { engine: Engine }): JSX.Element {
             groups={portrait.decades}
             describe={(from) => [`${from}s`, { from, to: `${Number(from) + 9}` }]}
           />
-          <Disagreements title="You like these more than most" films={portrait.above} />
-          <Disagreements title="You like these less than most" films={portrait.below} />
+          <Disagreements title="Where you are kinder than others" films={portrait.above} />
+          <Disagreements title="Where you are harsher" films={portrait.below} />
         </div>
       )}
     </MyFilmsFrame>

@@ -88,13 +88,13 @@ export function WatchlistPage({ engine }: { engine: Engine }): JSX.Element {
       </div>
       <section class="stack loose" aria-busy={answer.pending}>
         <h2 class="visually-hidden">Ranked</h2>
-        {answer.value && <Ranking {...answer.value} stampOf={stampOf} />}
+        {answer.value && <Ranking {...answer.value} stampOf={stampOf} lead />}
         {wanted.filter(isRanked).length > limit && <ShowMore />}
         {watchlist.length > 0 && !wanted.length && <NoMatch />}
       </section>
       {unranked.length > 0 && (
         <section class="section">
-          <h2>Also on your list</h2>
+          <h2>{answer.value?.forecasts.length ? "Also on your list" : "On your list"}</h2>
           <p class="muted">Films that you have rated before, or added yourself, get no odds.</p>
           <Tiles items={unranked.slice(0, limit)} />
           {unranked.length > limit && <ShowMore />}

@@ -1,11 +1,11 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
 
 interface Props<Value extends string> {
   legend: string;
   hideLegend?: boolean;
   /** The label of each value. */
-  options: Record<Value, string>;
+  options: Record<Value, ComponentChildren>;
   value: Value;
   onChange: (value: Value) => void;
 }
