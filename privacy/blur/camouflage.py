@@ -11,20 +11,28 @@ from privacy.blur.batch import Batch, Rows, draw_levels, odds, with_decoys
 from privacy.blur.noise import Draw
 from privacy.blur.world import Floats, Levels
 
+# A short list is the easiest to pick out, so n ratings publish n / (n + SHORT) of the share, or LEAST_PART of it.
+SHORT = 15
+LEAST_PART = 2 / 3
 # The lean rises steeply to 1 at the film that is more common than this share of the person's own.
-COMMON = 0.8
+COMMON = 0.75
 STEEPNESS = 6
 # Without a floor, the site could never learn about a new film.
-LEAST_LEAN = 0.04
+LEAST_LEAN = 0.02
+# A long list is hard to pick out, and rarer films teach the site most. So the floor rises as (n / LONG)^1.5, up to
+# HIGHEST_FLOOR, and in full for films with FEW_RATERS or more.
+LONG = 500
+HIGHEST_FLOOR = 0.6
+FEW_RATERS = 4
 # How many real rows there may be for each decoy, among films that the person has nearly all seen.
-MOST_EXPOSURE = 1.5
+MOST_EXPOSURE = 1.25
 # Ratings' worth of doubt in fitting the odds, and the values, to the person.
 BAND_SMOOTHING = 1
 VALUE_SMOOTHING = 10
 
 
 def camouflage(batch: Batch) -> Rows:
-    """Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest.
+    """Withholds the share `amount` of the ratings or more, rare films first, and adds a decoy for each of the rest.
 
     Hides most ratings outright, and makes each published one deniable. Does not hide the person's broad taste, how
     they use the scale, or roughly how much they rate; someone who knows several ratings may still find the profile.
@@ -33,7 +41,8 @@ def camouflage(batch: Batch) -> Rows:
     if forecast.familiarity is None or forecast.distributions is None:
         raise ValueError("camouflage needs a predictor that gives distributions and familiarity.")
     seen = _odds_of_seeing(batch, forecast.familiarity())
-    share = (1 - batch.label.amount) * len(batch.columns)
+    size = len(batch.columns)
+    share = (1 - batch.label.amount) * size * max(size / (size + SHORT), LEAST_PART)
     keep = _chances_of_keeping(batch, seen, share)
 
     # The race is among all of the person's ratings, so that a batch of rare films is withheld whole.
@@ -75,16 +84,26 @@ def _chances_of_keeping(batch: Batch, seen: Floats, share: float) -> Floats:
 
     The last term holds back films that someone of this taste has surely seen, for which no decoy could stand in.
     """
-    raters = batch.world.raters + 1
-    common = np.sort(raters[batch.columns])[int(COMMON * len(batch.columns))]
-    lean = (np.minimum(raters / common, 1) ** STEEPNESS).clip(LEAST_LEAN)
+    lean = _lean(batch)
+    # A film that outweighs all the possible decoys of its era would stand out beside any of them.
+    eras, weights = batch.world.eras, lean * np.minimum(seen, MOST_EXPOSURE)
+    cover = np.bincount(eras, weights * batch.free)[eras]
+    lean *= cover / (cover + weights)
     most = np.minimum(MOST_EXPOSURE / seen, 1)
     own_lean, own_most = lean[batch.columns], most[batch.columns]
-    low, high = 0.0, 1 / LEAST_LEAN
-    for _ in range(16):
+    low, high = 0.0, 4 / LEAST_LEAN
+    for _ in range(18):
         scale = (low + high) / 2
         low, high = (scale, high) if np.minimum(scale * own_lean, own_most).sum() < share else (low, scale)
     return np.minimum(high * lean, most)
+
+
+def _lean(batch: Batch) -> Floats:
+    """(films,): the preference for common films, from LEAST_LEAN to 1. Real rows and decoys share it."""
+    raters, size = batch.world.raters + 1, len(batch.columns)
+    common = np.sort(raters[batch.columns])[int(COMMON * size)]
+    floor = min((size / LONG) ** 1.5, HIGHEST_FLOOR) * np.minimum(raters / (FEW_RATERS + 1), 1)
+    return np.maximum(np.minimum(raters / common, 1) ** STEEPNESS, floor).clip(LEAST_LEAN)
 
 
 def _rated_like(predicted: Floats, published: Levels, own: Levels) -> Floats:

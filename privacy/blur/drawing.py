@@ -44,7 +44,7 @@ def extended(ledger: Ledger, edition: Edition, library: Library, world: World, o
 
 def _batch(key: bytes, edition: Edition, kin: list[Row], library: Library, world: World, opening: bool) -> Batch:
     decided = world.marking([*edition.withheld, *(row.film_id for row in edition.rows)])
-    # What was removed, or left behind at another amount, stays off the server: a return would mark rows as real or false.
+    # What was removed, or left behind at another amount, stays off the server: a return would tell real from false.
     decided |= world.marking(row.film_id for row in kin if row.until or not opening)
     # A hidden film is never a decoy, so it could only be real.
     barred = world.marking(library.never_publish) | world.hidden

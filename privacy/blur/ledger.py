@@ -108,8 +108,8 @@ class Ledger:
                     Edition(
                         read_label(each["label"]),
                         int(each["version"]),
-                        tuple(Row(*row) for row in each["rows"]),
-                        tuple(each["withheld"]),
+                        tuple(_read_row(*row) for row in each["rows"]),
+                        tuple(map(int, each["withheld"])),
                     )
                     for each in data["editions"]
                 )
@@ -121,6 +121,10 @@ class Ledger:
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise LedgerError(f"This is not a ledger, or it is damaged: {error}") from error
         raise LedgerError(f"This ledger has format {found}, and this version reads format {FORMAT}. Please upgrade.")
+
+
+def _read_row(film_id: Any, rating: Any, real: Any, group: Any, since: Any, until: Any) -> Row:
+    return Row(int(film_id), float(rating), bool(real), int(group), int(since), int(until))
 
 
 def label_json(label: PolicyLabel) -> dict[str, Any]:

@@ -69,6 +69,14 @@ def remove_group(ledger: Ledger, film_id: int, world: World) -> Ledger:
     return ledger.recording(ledger.current.retiring(groups)) if ledger.current and groups else ledger
 
 
+def remove_unwanted(ledger: Ledger, library: Library, world: World) -> Ledger:
+    """Takes every unwanted row off the server, each with its group, as one new version."""
+    if not (edition := ledger.current):
+        return ledger
+    left = _swept(edition, library, world)
+    return ledger if left is edition else ledger.recording(left)
+
+
 def unwanted(edition: Edition, library: Library, world: World) -> list[Row]:
     """Its rows whose rating has been deleted since, or whose film has been marked "never publish"."""
     rated, never = world.marking(library.ratings), world.marking(library.never_publish)

@@ -66,9 +66,9 @@ def plan_push(
     else:
         ledger = publishing.choose_policy(ledger, label, library, world)
     if prune:
-        for film_id in _unwanted(ledger, library, world):
-            ledger = publishing.remove_group(ledger, film_id, world)
-    return Plan(stored, ledger, _waiting(ledger, library, world), len(_unwanted(ledger, library, world)))
+        ledger = publishing.remove_unwanted(ledger, library, world)
+    unwanted = publishing.unwanted(ledger.current, library, world) if ledger.current else []
+    return Plan(stored, ledger, _waiting(ledger, library, world), len(unwanted))
 
 
 def push(client: Client, ledger_file: LedgerFile, plan: Plan) -> None:
@@ -77,10 +77,6 @@ def push(client: Client, ledger_file: LedgerFile, plan: Plan) -> None:
     if plan.sends:
         client.replace(plan.stored, plan.profile)
     ledger_file.write(mark_delivered(plan.ledger))
-
-
-def _unwanted(ledger: Ledger, library: Library, world: World) -> list[int]:
-    return [row.film_id for row in publishing.unwanted(ledger.current, library, world)] if ledger.current else []
 
 
 def _waiting(ledger: Ledger, library: Library, world: World) -> int:

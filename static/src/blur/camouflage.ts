@@ -6,23 +6,34 @@
  */
 
 import type { Film } from "../catalogue/types";
+import { sum } from "../scoring/algebra";
 import type { Rated } from "../scoring/taste";
 import { asTheyAre, type Batch, type Drawn, drawLevel, histogramOf, odds, race, rounded } from "./batch";
 import { Draw } from "./noise";
 
+/** A short list is the easiest to pick out, so n ratings publish n / (n + SHORT) of the share, or LEAST_PART of it. */
+const SHORT = 15;
+const LEAST_PART = 2 / 3;
 /** The lean rises steeply to 1 at the film that is more common than this share of the member's own. */
-const COMMON = 0.8;
+const COMMON = 0.75;
 const STEEPNESS = 6;
 /** Without a floor, the site could never learn about a new film. */
-const LEAST_LEAN = 0.04;
+const LEAST_LEAN = 0.02;
+/**
+ * A long list is hard to pick out, and rarer films teach the site most. So the floor rises as (n / LONG)^1.5, up to
+ * HIGHEST_FLOOR, and in full for films with FEW_RATERS or more.
+ */
+const LONG = 500;
+const HIGHEST_FLOOR = 0.6;
+const FEW_RATERS = 4;
 /** How many real rows there may be for each decoy, among films that the member has nearly all seen. */
-const MOST_EXPOSURE = 1.5;
+const MOST_EXPOSURE = 1.25;
 /** Ratings' worth of doubt in fitting the odds, and the values, to the member. */
 const BAND_SMOOTHING = 1;
 const VALUE_SMOOTHING = 10;
 
 /**
- * Withholds the share `amount` of the ratings, rare films first, and adds a decoy for each of the rest.
+ * Withholds the share `amount` of the ratings or more, rare films first, and adds a decoy for each of the rest.
  *
  * Hides most ratings outright, and makes each published one deniable. Does not hide the member's broad taste, how
  * they use the scale, or roughly how much they rate; someone who knows several ratings may still find the profile.
@@ -31,8 +42,9 @@ export function camouflage(batch: Batch): Drawn[] {
   const eras = batch.world.catalogue.films.map(eraOf);
   const columns = batch.rated.map(({ column }) => column);
   const seen = oddsOfSeeing(batch, columns, eras);
-  const share = (1 - batch.label.amount) * columns.length;
-  const keep = chanceOfKeeping(batch.world.catalogue.films, columns, seen, share);
+  const size = columns.length;
+  const share = (1 - batch.label.amount) * size * Math.max(size / (size + SHORT), LEAST_PART);
+  const keep = chanceOfKeeping(batch, eras, seen, share);
 
   // The race is among all of the member's ratings, so that a batch of rare films is withheld whole.
   const winners = new Set(race(batch, Draw.fate, columns, rounded(batch, share), keep));
@@ -85,17 +97,40 @@ function oddsOfSeeing(batch: Batch, columns: number[], eras: number[]): number[]
  * min(scale · lean, 1, MOST_EXPOSURE / odds), at the scale where the member's films sum to `share`.
  * The last term holds back films that someone of this taste has surely seen, for which no decoy could stand in.
  */
-function chanceOfKeeping(films: Film[], columns: number[], seen: number[], share: number): (column: number) => number {
-  const raters = Float64Array.from(columns, (column) => films[column].raters + 1).sort();
-  const common = raters[Math.floor(COMMON * columns.length)];
-  const lean = films.map((film) => Math.max(Math.min((film.raters + 1) / common, 1) ** STEEPNESS, LEAST_LEAN));
+function chanceOfKeeping(batch: Batch, eras: number[], seen: number[], share: number): (column: number) => number {
+  const columns = batch.rated.map(({ column }) => column);
+  const plain = leanOf(batch.world.catalogue.films, columns);
+  // A film that outweighs all the possible decoys of its era would stand out beside any of them.
+  const weights = plain.map((each, column) => each * Math.min(seen[column], MOST_EXPOSURE));
+  const covers = totals(
+    batch.free.map((column) => eras[column]),
+    batch.free.map((column) => weights[column]),
+  );
+  const lean = plain.map((each, column) => {
+    const cover = covers[eras[column]] ?? 0;
+    return each * (cover / (cover + weights[column]));
+  });
   const at = (scale: number) => (column: number) => Math.min(scale * lean[column], MOST_EXPOSURE / seen[column], 1);
-  let [low, high] = [0, 1 / LEAST_LEAN];
-  for (let step = 0; step < 16; step++) {
+  let [low, high] = [0, 4 / LEAST_LEAN];
+  for (let step = 0; step < 18; step++) {
     const scale = (low + high) / 2;
     [low, high] = sum(columns.map(at(scale))) < share ? [scale, high] : [low, scale];
   }
   return at(high);
+}
+
+/** By column: the preference for common films, from LEAST_LEAN to 1. Real rows and decoys share it. */
+function leanOf(films: Film[], columns: number[]): number[] {
+  const own = Float64Array.from(columns, (column) => films[column].raters + 1).sort();
+  const common = own[Math.floor(COMMON * columns.length)];
+  const floor = Math.min((columns.length / LONG) ** 1.5, HIGHEST_FLOOR);
+  return films.map(({ raters }) =>
+    Math.max(
+      Math.min((raters + 1) / common, 1) ** STEEPNESS,
+      floor * Math.min((raters + 1) / (FEW_RATERS + 1), 1),
+      LEAST_LEAN,
+    ),
+  );
 }
 
 /**
@@ -122,8 +157,4 @@ function totals(bands: number[], weights?: number[]): number[] {
   const sums: number[] = [];
   bands.forEach((band, position) => (sums[band] = (sums[band] ?? 0) + (weights?.[position] ?? 1)));
   return sums;
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
 }

@@ -63,7 +63,7 @@ export function sorted(
   opening = false,
 ): Pick<Batch, "rated" | "waiting" | "free" | "earlier"> {
   const kin = kinRows(ledger, edition);
-  // What was removed, or left behind at another amount, stays off the server: a return would mark rows as real or false.
+  // What was removed, or left behind at another amount, stays off the server: a return would tell real from false.
   const settled = [...rowsOf(edition), ...kin.filter((row) => row.until || !opening)];
   const decided = columnsOf(world, [...edition.withheld, ...settled.map((row) => row.filmId)]);
   // A hidden film is never a decoy, so it could only be real.

@@ -105,6 +105,14 @@ export function unwantedRows(ledger: Ledger, entries: Entries, world: World): Ro
   return edition ? unwanted(edition, libraryOf(entries, world), world) : [];
 }
 
+/** Takes every unwanted row off the server, each with its group, as one new version. */
+export function removeUnwanted(ledger: Ledger, entries: Entries, world: World): Ledger {
+  const edition = currentEdition(ledger);
+  if (!edition) return ledger;
+  const left = swept(edition, libraryOf(entries, world), world);
+  return left === edition ? ledger : recording(ledger, left);
+}
+
 function unwanted(edition: Edition, library: Library, world: World): Row[] {
   return liveRows(edition).filter((row) => {
     const column = columnOf(world, row.filmId);

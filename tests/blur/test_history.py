@@ -1,0 +1,146 @@
+"""A member acts at random, while an observer keeps every profile that their ledger ever called for."""
+
+import json
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from privacy.blur import publishing
+from privacy.blur.ledger import Ledger
+from privacy.blur.library import Library
+from privacy.blur.profiles import mark_delivered, profile_of, standing
+from ratings.engine.labels import POLICY_TERMS, PolicyLabel
+from tests.blur.toy import STARS, toy_tables, toy_world
+from tests.blur.vectors import KEY
+
+WORLDS = [toy_world(toy_tables(200, snapshot)) for snapshot in range(3)]
+IDS = WORLDS[0].film_ids.tolist()
+STARTS = {
+    "one rating": {IDS[40]: 3.5},
+    "a few dozen": {film: STARS[film % 10] for film in IDS[::4]},
+    "a batch withheld whole": dict.fromkeys(IDS[:2], 2.0),
+    "all equal": dict.fromkeys(IDS[20:60], 4.0),
+    "nearly the whole catalogue": {film: STARS[film % 10] for film in IDS[6:]},
+}
+stars, positions = st.sampled_from(STARS), st.integers(0, len(IDS) - 1)
+
+
+def ratings_of(profile):
+    return {row["film"]: row["rating"] for row in profile["ratings"]} if profile else {}
+
+
+class Member(RuleBasedStateMachine):
+    @initialize(name=st.sampled_from([*["camouflage"] * 4, *POLICY_TERMS]))
+    def begin(self, name):
+        self.ratings, self.never, self.held = dict(self.ratings_at_first), set(), set()
+        self.ledger, self.stored, self.world = Ledger(KEY), None, WORLDS[0]
+        self.fates, self.values = {}, {}
+        usual, most = PolicyLabel.checked(name), PolicyLabel.checked(name, POLICY_TERMS[name].most)
+        self.labels = [usual, most, PolicyLabel.checked("mix"), PolicyLabel("private")]
+        self.choose(0, crashes=False)
+
+    @property
+    def library(self):
+        return Library(self.ratings, self.never, self.held)
+
+    def published_film(self, position):
+        films = list(ratings_of(profile_of(self.ledger))) or IDS
+        return films[position % len(films)]
+
+    @rule(first=positions, count=st.sampled_from([1, 4, 30]), stars=stars, held=st.booleans())
+    def rate(self, first, count, stars, held):
+        films = IDS[first : first + count]
+        self.ratings |= dict.fromkeys(films, stars)
+        self.held = set(films) if held else set()
+
+    @rule(position=positions, stars=stars)
+    def edit_a_row_or_rate_a_decoy(self, position, stars):
+        self.ratings[self.published_film(position)] = stars
+
+    @rule(position=positions)
+    def never_publish(self, position):
+        self.never.add(IDS[position])
+
+    @rule(position=positions, accepts=st.booleans())
+    def delete(self, position, accepts):
+        self.ratings.pop(film := self.published_film(position), None)
+        if accepts:
+            self.publish("removal", publishing.remove_group(self.ledger, film, self.world), crashes=False)
+            assert film not in ratings_of(self.stored)
+
+    @rule()
+    def take_off_all_that_is_unwanted(self):
+        self.publish("removal", publishing.remove_unwanted(self.ledger, self.library, self.world), crashes=False)
+        assert not (self.world.marking(ratings_of(self.stored)) & self.world.marking(self.never)).any()
+
+    @rule(snapshot=st.sampled_from([1, 2]))
+    def new_snapshot(self, snapshot):
+        self.world = WORLDS[snapshot]
+
+    @rule(crashes=st.booleans())
+    def visit(self, crashes):
+        self.publish("visit", publishing.publish_due(self.ledger, self.library, self.world), crashes)
+
+    @rule(crashes=st.booleans())
+    def publish_now(self, crashes):
+        self.publish("now", publishing.publish_now(self.ledger, self.library, self.world), crashes)
+        assert publishing.publish_now(self.ledger, self.library, self.world) is self.ledger
+
+    @rule(which=st.integers(0, 3), crashes=st.booleans())
+    def choose(self, which, crashes):
+        ledger = publishing.choose_policy(self.ledger, self.labels[which], self.library, self.world)
+        self.publish("choice", ledger, crashes)
+
+    def publish(self, occasion, ledger, crashes):
+        assert (ledger.key, ledger.revision) == (self.ledger.key, self.ledger.revision + (ledger is not self.ledger))
+        if ledger.current and ledger.label.name != "none":
+            self.observe(occasion, self.ledger, ledger)
+        self.ledger = Ledger.from_json(json.loads(json.dumps(ledger.to_json())))
+        assert self.ledger == ledger
+        assert standing(self.ledger, self.stored) in ("current", "behind")
+        if not crashes:
+            self.stored, self.ledger = profile_of(ledger), mark_delivered(self.ledger)
+            assert standing(self.ledger, self.stored) == "current"
+
+    def observe(self, occasion, before, after):
+        same_label = before.label == after.label
+        was, now = ratings_of(profile_of(before)) if same_label else {}, ratings_of(profile_of(after))
+        added, removed = self.world.marking(now.keys() - was.keys()), was.keys() - now.keys()
+        rated = self.world.marking(self.ratings)
+
+        # Under one label, a film's fate changes in one way only: a published row may go, for good.
+        fates = self.fates.setdefault(after.label, {})
+        assert {film: fates.get(film, value) for film, value in now.items()} == now
+        fates |= dict.fromkeys([*fates, *after.current.withheld], "absent") | now
+
+        # At another amount of the same policy, a film keeps its value. Only a substitution must go by the new amount.
+        if after.label.kind != "substitution":
+            values = self.values.setdefault(after.label.name, {})
+            assert {film: values.setdefault(film, value) for film, value in now.items()} == now
+
+        assert not (added & self.world.marking(self.never)).any()
+        assert not removed or (occasion == "removal" and len(removed) >= min(len(was), 7))
+        assert occasion != "visit" or not 0 < added.sum() < 10
+        if same_label:
+            assert not (added & (self.world.hidden | (rated & self.world.marking(self.held)))).any()
+            assert after.label.name != "camouflage" or (added & rated).sum() == (added & ~rated).sum()
+
+
+def living_from(start):
+    class Starting(Member):
+        ratings_at_first = STARTS[start]
+
+    return Starting
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_the_history_of_profiles_tells_no_more_than_the_rules_allow(start):
+    run_state_machine_as_test(living_from(start), settings=settings(max_examples=12, stateful_step_count=30))
+
+
+def test_the_batch_that_is_to_be_withheld_whole_is():
+    ratings, label = STARTS["a batch withheld whole"], PolicyLabel.checked("camouflage")
+    edition = publishing.choose_policy(Ledger(KEY), label, Library(ratings), WORLDS[0]).current
+    assert (edition.rows, edition.withheld) == ((), tuple(ratings))

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from privacy.blur.crowd import blur_person
+from privacy.blur.ledger import Ledger, LedgerError
+from privacy.blur.library import Library
+from privacy.blur.profiles import mark_delivered, profile_of, standing
+from privacy.blur.publishing import choose_policy, publish_due, publish_now, withdraw
+from ratings.engine.facts import FilmFacts
+from ratings.engine.labels import POLICY_TERMS, PolicyLabel
+from tests.blur.toy import STARS, toy_tables, toy_world
+
+WORLD, LATER_WORLD = (toy_world(toy_tables(200, snapshot)) for snapshot in range(2))
+RATINGS = {film: STARS[film % 10] for film in WORLD.film_ids[:60].tolist()}
+CAMOUFLAGE = PolicyLabel.checked("camouflage")
+BLANK = Ledger(bytes(32))
+LEDGER = choose_policy(BLANK, CAMOUFLAGE, Library(RATINGS), WORLD)
+
+
+@pytest.mark.parametrize("name", [name for name in POLICY_TERMS if name != "private"])
+def test_a_simulated_person_publishes_what_a_member_would(name):
+    label, levels = PolicyLabel.checked(name), WORLD.scale.nearest_levels(list(RATINGS.values()))
+    rows = blur_person(np.arange(60, dtype=np.int32), levels, label, WORLD, BLANK.key)
+    assert profile_of(choose_policy(BLANK, label, Library(RATINGS), WORLD))["ratings"] == [
+        {"film": WORLD.film_ids[column], "rating": STARS[level]} for column, level, _ in zip(*rows, strict=True)
+    ]
+
+
+def test_nothing_is_published_before_a_policy_is_chosen():
+    assert publish_due(BLANK, Library(RATINGS), WORLD) is BLANK
+    assert publish_now(BLANK, Library(RATINGS), WORLD) is BLANK
+    assert profile_of(BLANK) is None
+    assert Ledger.new().key != Ledger.new().key
+
+
+def test_a_batch_that_is_withheld_whole_is_settled_and_changes_no_profile():
+    rarest = WORLD.film_ids[60:][np.argsort(WORLD.raters[60:], kind="stable")[:2]].tolist()
+    library = Library(RATINGS | dict.fromkeys(rarest, 5.0))
+    later = publish_now(LEDGER, library, WORLD)
+    assert set(rarest) <= set(later.current.withheld)
+    assert standing(later, profile_of(LEDGER)) == "current"
+
+
+def test_a_profile_stays_the_ledgers_own_after_staff_merge_and_hide_its_films():
+    ledger = choose_policy(BLANK, PolicyLabel("rr", 1), Library(RATINGS), WORLD)
+    moved = {LATER_WORLD.aliases.get(film, film): stars for film, stars in RATINGS.items()}
+    assert moved.keys() != RATINGS.keys()
+    assert LATER_WORLD.hidden_ids & RATINGS.keys()
+    assert standing(publish_now(ledger, Library(moved), LATER_WORLD), profile_of(ledger)) == "current"
+
+
+def test_how_a_stored_profile_stands_to_the_ledger():
+    own = profile_of(LEDGER)
+    another = profile_of(choose_policy(Ledger(bytes(range(32))), CAMOUFLAGE, Library(RATINGS), WORLD))
+    assert standing(LEDGER, None) == "behind"
+    assert standing(mark_delivered(LEDGER), None) == "removed"
+    assert standing(withdraw(LEDGER), own) == "behind"
+    assert standing(withdraw(LEDGER), None) == "current"
+    assert standing(LEDGER, another) == "foreign"
+    assert standing(LEDGER, own | {"ratings": own["ratings"][1:]}) == "foreign"
+    assert standing(BLANK, own) == "foreign"
+
+
+def test_more_than_100_000_rows_are_refused():
+    films = 100_004
+    world = replace(WORLD, film_ids=np.arange(films), facts=FilmFacts.unknown(films))
+    with pytest.raises(LedgerError, match="100,004 rows, and a profile holds at most 100,000"):
+        choose_policy(BLANK, PolicyLabel("rr", 3), Library(dict.fromkeys(range(25_001), 3.0)), world)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (LEDGER.to_json() | {"format": 2}, "has format 2"),
+        (LEDGER.to_json() | {"key": "c2hvcnQ="}, "wrong length"),
+        (LEDGER.to_json() | {"label": {"name": "fog"}}, "no policy 'fog'"),
+        (LEDGER.to_json() | {"label": "camouflage"}, "damaged"),
+        (LEDGER.to_json() | {"editions": [{"label": {"name": "rr"}, "version": 1, "rows": [[1]]}]}, "damaged"),
+        (LEDGER.to_json() | {"editions": [LEDGER.to_json()["editions"][0] | {"withheld": ["Up"]}]}, "damaged"),
+        ([], "not a ledger"),
+    ],
+)
+def test_a_newer_or_damaged_ledger_is_refused(data, cause):
+    with pytest.raises(LedgerError, match=cause):
+        Ledger.from_json(data)

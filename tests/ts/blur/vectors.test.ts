@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { POLICY_TERMS, type PolicyLabel } from "../../../static/src/blur/labels";
+import { newLedger } from "../../../static/src/blur/ledger";
+import { figuresOf } from "../../../static/src/blur/metrics";
+import { Draw, noiseOf } from "../../../static/src/blur/noise";
+import { choosePolicy, publishDue, publishNow, removeGroup, removeUnwanted } from "../../../static/src/blur/publishing";
+import type { Entry } from "../../../static/src/library/types";
+import vectors from "../../vectors/blur.json";
+import { amend, KEY, WORLDS } from "./toy";
+
+interface Step {
+  do: string;
+  label?: PolicyLabel;
+  film?: number;
+  snapshot?: number;
+  rate?: number[][];
+  import?: number[][];
+  imports?: boolean;
+  delete?: number[];
+  never?: number[];
+}
+
+test("the policies have the same terms, in the same order, as on the server", () => {
+  expect(Object.entries(POLICY_TERMS)).toEqual(Object.entries(vectors.terms));
+});
+
+test("the noise is Python's", async () => {
+  const noise = await noiseOf(KEY, 87_585);
+  for (const [filmId, draws] of vectors.noise as [number, number[]][]) {
+    expect(Object.values(Draw).map((draw) => noise(draw, filmId))).toEqual(draws);
+  }
+});
+
+test.each(vectors.stories)("the ledger is Python's: $name", async (story) => {
+  let [ledger, world] = [{ ...newLedger(), key: KEY }, WORLDS[0]];
+  const entries = new Map<string, Entry>();
+  for (const step of story.steps as Step[]) {
+    world = step.snapshot === undefined ? world : WORLDS[step.snapshot];
+    for (const [id, rating] of step.rate ?? []) amend(entries, id, { rating });
+    for (const [id, rating] of step.import ?? []) amend(entries, id, { rating, imported: true });
+    for (const id of step.delete ?? []) amend(entries, id, { rating: undefined });
+    for (const id of step.never ?? []) amend(entries, id, { neverPublish: true });
+    if (step.do === "choose") ledger = await choosePolicy(ledger, step.label!, entries, world);
+    if (step.do === "due") ledger = await publishDue(ledger, entries, world);
+    if (step.do === "now") ledger = await publishNow(ledger, entries, world, { imports: step.imports });
+    if (step.do === "remove") ledger = removeGroup(ledger, step.film!, world);
+    if (step.do === "prune") ledger = removeUnwanted(ledger, entries, world);
+    if (step.imports) for (const entry of entries.values()) delete entry.imported;
+  }
+  expect(ledger).toEqual(story.ledger);
+});
+
+test("the measures are Python's", () => {
+  const { original, blurred, real, weight, wrongGuesses, obscurity, bands, evenlyAdding } = vectors.metrics;
+  const near = (value: number | null) => (value === null ? null : expect.closeTo(value, 8));
+  const after = blurred.map((distance, position) => ({ distance, real: real[position] }));
+  const before = original.map((distance) => ({ distance, real: true }));
+  expect(obscurity).toContain(null);
+  expect(figuresOf(after, before, weight)).toEqual({
+    wrongGuesses: wrongGuesses.map(near),
+    obscurity: obscurity.map(near),
+    bands: bands.map(([start, real, others]) => ({ start, real, false: others })),
+    evenlyAdding: near(evenlyAdding),
+  });
+});
