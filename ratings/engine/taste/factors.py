@@ -1,112 +1,150 @@
 """rating ≈ taste · (1, film's factors), by variational Bayes.
 
-A person's taste is their bias, how closely they follow a film's general standing (near 1), and their leanings.
-Both sides have Gaussian beliefs. Their priors, and each person's noise, are fitted to the same ratings.
+A film's first factor is its general standing. A person's taste is their bias, how closely they follow that standing
+(near 1), and their leanings. Both sides hold Gaussian beliefs, and are updated in turn. Their priors, and each person's
+noise, are fitted to the same ratings; the numbers below are only where they start, and what a tiny corpus keeps.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ratings.engine.taste.kernels import Floats, invert_packed
+from ratings.engine.taste.kernels import Floats, packed_cells, second_moments, solve_packed
 from ratings.engine.taste.links import Links
 from ratings.engine.taste.priors import Regression
+from ratings.engine.taste.settings import TasteSettings
 
-K = dict(nu=10, fq=0.12, ff=0.04, ps=0.1, pf=0.25, warm=3, adapt=1, pen=300.0, ppen=100.0, anchor=20)
+Features = Sequence[NDArray[np.floating]]
 
-
-@dataclass(frozen=True)
-class Beliefs:
-    means: Floats  # (rows, size)
-    covariances: Floats  # (rows, size (size + 1) / 2), lower triangles
-
-    @classmethod
-    def solved(cls, precisions: Floats, pulls: Floats) -> "Beliefs":
-        size = pulls.shape[1]
-        covariances = invert_packed(np.ascontiguousarray(precisions), size)
-        return cls(np.einsum("nab,nb->na", covariances[:, _cells(size)], pulls), covariances)
-
-    def second_moments(self) -> Floats:
-        rows, columns = np.tril_indices(self.means.shape[1])
-        return self.covariances + self.means[:, rows] * self.means[:, columns]
-
-    def variances(self) -> Floats:
-        return self.covariances[:, _cells(self.means.shape[1]).diagonal()]
+USUAL_RATING = 0.5
+USUAL_NOISE = 0.6
+# How many films, people or ratings a starting value is worth.
+ANCHOR = 20
+PERSON_ANCHOR = 10
+# While the factors are still random, a prior that adapted to them would shrink them to nothing.
+WARM_SWEEPS = 3
 
 
 @dataclass(frozen=True)
 class Factors:
     films: Floats  # (films, rank)
-    film_priors: Floats  # (films, rank)
-    people: Beliefs
-    noise: float
-    film_noise: float
+    film_priors: Floats  # (films, rank): the same, were the film's own ratings unknown
+    tastes: Floats  # (people, 1 + rank)
+    taste_covariances: Floats  # (people, packed)
+    noise: float  # the variance of a rating
+    film_noise: float  # what that gains on a film that nobody has rated
+
+
+def usual_taste(rank: int) -> Floats:
+    return np.array([USUAL_RATING, 1] + [0] * (rank - 1), np.float32)
+
+
+def usual_covariance(rank: int) -> NDArray[np.float64]:
+    """Of people's tastes."""
+    return np.diag([0.2, 0.1] + [0.25] * (rank - 1))
 
 
 def fit_factors(
-    by_person: Links, by_film: Links, film_features, person_features, rank: int, sweeps: int, rng
+    by_person: Links,
+    by_film: Links,
+    film_features: Features,
+    person_features: Features,
+    settings: TasteSettings,
+    rng: np.random.Generator,
 ) -> Factors:
-    size = rank + 1
-    n_people, n_films = len(by_person.sizes), len(by_film.sizes)
-    cells, lower = _cells(size), np.tril_indices(size)
-    inner = cells[1:, 1:][np.tril_indices(rank)]
-    twice = np.where(lower[0] == lower[1], 1, 2).astype(np.float32)
-    film_prior, person_prior = Regression(film_features, rank, K["pen"]), Regression(person_features, size, K["ppen"])
-    film_start = np.array([K["fq"]] + [K["ff"]] * (rank - 1), np.float32)
-    person_start = np.diag([0.2, K["ps"]] + [K["pf"]] * (rank - 1))
-    film_variance, person_covariance = film_start, person_start
-    centre = np.eye(size, dtype=np.float32)[1]
-    person_trust, film_trust = by_person.totals(by_person.value_trust), by_film.totals(by_film.value_trust)
-    trusted_values = by_person.value_trust * by_person.values, by_film.value_trust * by_film.values
-    squares = by_person.totals(trusted_values[0] * by_person.values)
-    centre[0] = (trusted_values[0].sum(dtype=np.float64) + 0.5) / (person_trust.sum() + 1)
-    start = centre + rng.standard_normal((n_people, size), np.float32) * np.r_[0, 0, [0.3] * (rank - 1)].astype(
-        np.float32
-    )
-    start[:, 0] = (by_person.totals(trusted_values[0]) + 5 * centre[0]) / (person_trust + 5)
-    people = Beliefs(start, np.zeros((n_people, len(twice)), np.float32))
-    noise = 0.6
-    noises = np.full((n_people, 1), noise, np.float32)
-    for sweep in range(sweeps):
-        settled = sweep >= K["warm"]
-        moments = by_film.sums(by_film.value_trust, people.second_moments() / noises)
-        pulls = by_film.sums(trusted_values[1], people.means[:, 1:] / noises) - moments[:, cells[0, 1:]]
-        prior = film_prior.means()
-        films = Beliefs.solved(
-            moments[:, inner] + np.diag(1 / film_variance)[np.tril_indices(rank)], pulls + prior / film_variance
+    """Features come in groups, each (films or people, any width)."""
+    films = _Films(by_film, film_features, settings.factor_rank)
+    people = _People(by_person, person_features, settings.factor_rank, rng)
+    for sweep in range(settings.sweeps):
+        films.update(people, adapt=sweep >= WARM_SWEEPS)
+        people.update(films, adapt=sweep >= WARM_SWEEPS)
+    priors = np.hstack(film_features, dtype=np.float32) @ films.prior.weights.astype(np.float32)
+    means = priors.copy()
+    means[films.rated] = films.means
+    film_noise = float(films.variance @ (people.covariance.diagonal() + people.centre**2)[1:])
+    return Factors(means, priors, people.means, people.covariances, people.noise, film_noise)
+
+
+class _Films:
+    """Beliefs about the films that anyone has rated. The rest teach nothing, and are most of a large catalogue."""
+
+    def __init__(self, links: Links, features: Features, rank: int) -> None:
+        self.rated = np.flatnonzero(links.sizes)
+        self.links = links.without_empty_rows()
+        self.trusted_values = links.value_trust * links.values
+        self.cells = packed_cells(rank)
+        self.prior = Regression([group[self.rated] for group in features], rank, penalty=300)
+        self.usual_variance = self.variance = np.array([0.12] + [0.04] * (rank - 1), np.float32)
+        self.means = self.prior.means
+        # By column, the packed second moments of (1, factors). They begin with its mean.
+        self.moments = np.ones((len(links.sizes), (rank + 1) * (rank + 2) // 2), np.float32)
+
+    def update(self, people: "_People", adapt: bool) -> None:
+        size, diagonal, before = people.means.shape[1], self.cells.diagonal(), self.prior.means
+        moments = self.links.sums(self.links.value_trust, people.moments / people.noises)
+        pulls = self.links.sums(self.trusted_values, people.means[:, 1:] / people.noises) - moments[:, 1:size]
+        precisions = moments[:, size:].copy()
+        precisions[:, diagonal] += 1 / self.variance
+        means, covariances = solve_packed(precisions, pulls + before / self.variance, self.cells)
+        # The share of each factor that the film's own ratings decide. The rest follows the prior as that moves.
+        learnt = np.maximum(1 - covariances[:, diagonal] / self.variance, 0)
+        self.prior.step((means - before) / self.variance, learnt / self.variance, adapt)
+        self.means = means + (1 - learnt) * (self.prior.means - before)
+        self.moments[self.rated, 1:size] = self.means
+        self.moments[self.rated, size:] = second_moments(self.means, covariances)
+        if adapt:
+            squares = ((self.means - self.prior.means) ** 2).sum(0)
+            self.variance = (squares + ANCHOR * self.usual_variance) / (learnt.sum(0) + ANCHOR)
+
+
+class _People:
+    def __init__(self, links: Links, features: Features, rank: int, rng: np.random.Generator) -> None:
+        self.links, self.cells = links, packed_cells(rank + 1)
+        self.trusted_values = links.value_trust * links.values
+        self.counts, totals = links.totals(links.value_trust), links.totals(self.trusted_values)
+        self.squares = links.totals(self.trusted_values * links.values)
+        self.prior = Regression(features, rank + 1, penalty=100)
+        self.covariance = usual_covariance(rank)
+        self.centre = usual_taste(rank)
+        self.centre[0] = (totals.sum(dtype=np.float64) + USUAL_RATING) / (self.counts.sum(dtype=np.float64) + 1)
+        self.means = self.centre + np.float32(0.3) * rng.standard_normal((len(totals), rank + 1), np.float32)
+        self.means[:, 0], self.means[:, 1] = (totals + 5 * self.centre[0]) / (self.counts + 5), 1
+        self.covariances = np.zeros((len(totals), self.cells.max() + 1), np.float32)
+        self.moments = second_moments(self.means, self.covariances)
+        self.noise, self.noises = USUAL_NOISE, np.full((len(totals), 1), USUAL_NOISE, np.float32)
+
+    def update(self, films: _Films, adapt: bool) -> None:
+        size = len(self.cells)
+        moments = self.links.sums(self.links.value_trust, films.moments)
+        pulls = self.links.sums(self.trusted_values, films.moments[:, :size])
+        precision, before = np.linalg.inv(self.covariance).astype(np.float32), self.centre + self.prior.means
+        self.means, self.covariances = solve_packed(
+            moments / self.noises + precision[np.triu_indices(size)],
+            pulls / self.noises + before @ precision,
+            self.cells,
         )
-        moved, learnt = films.means - prior, np.maximum(1 - films.variances() / film_variance, 0)
-        film_prior.step(moved / film_variance, learnt / film_variance, settled and K["adapt"])
-        films = replace(films, means=films.means + (1 - learnt) * (film_prior.means() - prior))
-        if settled:
-            moved = films.means - film_prior.means()
-            film_variance = ((moved**2).sum(0) + K["anchor"] * film_start) / (learnt.sum(0) + K["anchor"])
+        self.moments = second_moments(self.means, self.covariances)
+        variance = self.covariance.diagonal().astype(np.float32)
+        learnt = np.maximum(1 - self.covariances[:, self.cells.diagonal()] / variance, 0)
+        self.prior.step((self.means - before) / variance, learnt / variance, adapt)
+        self._measure_noise(moments, pulls)
+        if adapt:
+            moved = self.means - self.centre - self.prior.means
+            self.covariance = pooled_covariance(moved, self.covariances)
 
-        table = np.ones((n_films, len(twice)), np.float32)
-        table[:, cells[0, 1:]], table[:, inner] = films.means, films.second_moments()
-        moments = by_person.sums(by_person.value_trust, table)
-        pulls = by_person.sums(trusted_values[0], table[:, cells[0]])
-        precision, prior = np.linalg.inv(person_covariance).astype(np.float32), centre + person_prior.means()
-        people = Beliefs.solved(moments / noises + precision[lower], pulls / noises + prior @ precision)
-        moved, spread = people.means - prior, person_covariance.diagonal().astype(np.float32)
-        person_prior.step(
-            moved / spread, np.maximum(1 - people.variances() / spread, 0) / spread, settled and K["adapt"]
-        )
-        errors = squares - 2 * (pulls * people.means).sum(1) + (moments * people.second_moments()) @ twice
-        noise = (errors.sum() + 20 * 0.6) / (person_trust.sum() + 20)
-        noises = ((errors + K["nu"] * noise) / (person_trust + K["nu"]))[:, None].astype(np.float32)
-        if settled:
-            moved = people.means - centre - person_prior.means()
-            person_covariance = (moved.T @ moved + people.covariances.sum(0)[cells] + 10 * person_start) / (
-                n_people + 10
-            )
-    K["last"] = film_variance, person_covariance.diagonal(), noise, film_prior.penalties, person_prior.penalties
-    film_noise = float(film_variance @ (person_covariance.diagonal() + centre**2)[1:])
-    return Factors(films.means, film_prior.means(), people, float(noise), film_noise)
+    def _measure_noise(self, moments: Floats, pulls: Floats) -> None:
+        """From each person's expected squared error, so that the erratic count for less."""
+        copies = np.bincount(self.cells.ravel()).astype(np.float32)
+        errors = self.squares - 2 * (pulls * self.means).sum(1) + (moments * self.moments) @ copies
+        self.noise = float((errors.sum() + ANCHOR * USUAL_NOISE) / (self.counts.sum() + ANCHOR))
+        self.noises = ((errors + PERSON_ANCHOR * self.noise) / (self.counts + PERSON_ANCHOR))[:, None]
 
 
-def _cells(size: int) -> NDArray[np.intp]:
-    """Where each cell of a symmetric matrix lies in its packed lower triangle."""
-    row, column = np.indices((size, size))
-    return np.maximum(row, column) * (np.maximum(row, column) + 1) // 2 + np.minimum(row, column)
+def pooled_covariance(residuals: Floats, covariances: Floats) -> NDArray[np.float64]:
+    """Of tastes about their prior means. `residuals` may hold each of the people in `covariances` several times."""
+    people, size = len(covariances), residuals.shape[1]
+    between = residuals.T @ residuals * (people / max(len(residuals), 1))
+    within = covariances.sum(0, dtype=np.float64)[packed_cells(size)]
+    return (between + within + PERSON_ANCHOR * usual_covariance(size - 1)) / (people + PERSON_ANCHOR)

@@ -1,13 +1,23 @@
-"""The two loops that training spends its time in."""
+"""The loops that training spends its time in. A *packed* symmetric matrix is its upper triangle, row after row."""
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+LANES = 64
+
+kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def packed_cells(size: int) -> NDArray[np.int64]:
+    """(size, size): where each cell of a symmetric matrix lies once it is packed."""
+    cells = np.zeros((size, size), np.int64)
+    cells[np.triu_indices(size)] = np.arange(size * (size + 1) // 2)
+    return np.maximum(cells, cells.T)
+
+
+@kernel
 def weighted_sums(indptr: NDArray[np.int64], indices: NDArray[np.int32], weights: Floats, table: Floats) -> Floats:
     """Compressed rows times a dense table: sums[row] = Σ weights[at] · table[indices[at]], over the row's entries."""
     width = table.shape[1]
@@ -21,37 +31,53 @@ def weighted_sums(indptr: NDArray[np.int64], indices: NDArray[np.int32], weights
     return sums
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def invert_packed(packed: Floats, size: int) -> Floats:
-    """Inverts many small positive definite matrices, each a row holding its lower triangle.
+@kernel
+def solve_packed(packed: Floats, targets: Floats, cells: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """For many small positive definite matrices A and vectors b: each A⁻¹b, and each A⁻¹, packed.
 
     This is the sweep operator, run on a block of matrices at once so that the innermost loop is a vector operation.
-    LAPACK, called once a matrix, takes ten times as long.
     """
     count, width = packed.shape
-    lanes = 64
-    inverses = np.empty_like(packed)
-    block = np.empty((width, lanes), np.float32)
-    pivots = np.empty((size, lanes), np.float32)
-    scaled = np.empty((size, lanes), np.float32)
-    for start in range(0, count, lanes):
-        for lane in range(lanes):
+    size = len(cells)
+    solutions, inverses = np.empty_like(targets), np.empty_like(packed)
+    block = np.empty((width, LANES), np.float32)
+    pivots = np.empty((size, LANES), np.float32)
+    scaled = np.empty((size, LANES), np.float32)
+    for start in range(0, count, LANES):
+        for lane in range(LANES):
             for cell in range(width):
                 block[cell, lane] = packed[min(start + lane, count - 1), cell]
         for pivot in range(size):
-            corner = pivot * (pivot + 3) // 2
+            corner = cells[pivot, pivot]
             for row in range(size):
-                cell = max(row, pivot) * (max(row, pivot) + 1) // 2 + min(row, pivot)
-                for lane in range(lanes):
-                    pivots[row, lane] = block[cell, lane] if row != pivot else -1
+                cell = cells[row, pivot]
+                for lane in range(LANES):
+                    pivots[row, lane] = block[cell, lane] if row != pivot else np.float32(-1)
                     scaled[row, lane] = pivots[row, lane] / block[corner, lane]
             for row in range(size):
-                for column in range(row + 1):
-                    cell = row * (row + 1) // 2 + column
-                    kept = np.float32(row != pivot and column != pivot)
-                    for lane in range(lanes):
+                for column in range(row, size):
+                    cell, kept = cells[row, column], np.float32(row != pivot and column != pivot)
+                    for lane in range(LANES):
                         block[cell, lane] = kept * block[cell, lane] - pivots[row, lane] * scaled[column, lane]
-        for lane in range(min(lanes, count - start)):
+        for at in range(start, min(start + LANES, count)):
             for cell in range(width):
-                inverses[start + lane, cell] = -block[cell, lane]
-    return inverses
+                inverses[at, cell] = -block[cell, at - start]
+            for row in range(size):
+                total = np.float32(0)
+                for column in range(size):
+                    total += inverses[at, cells[row, column]] * targets[at, column]
+                solutions[at, row] = total
+    return solutions, inverses
+
+
+@kernel
+def second_moments(means: Floats, covariances: Floats) -> Floats:
+    """Each row's covariance plus the outer product of its mean with itself. Both matrices are packed."""
+    moments = covariances.copy()
+    for at in range(len(means)):
+        cell = 0
+        for row in range(means.shape[1]):
+            for column in range(row, means.shape[1]):
+                moments[at, cell] += means[at, row] * means[at, column]
+                cell += 1
+    return moments

@@ -1,9 +1,10 @@
 """Who rated what, readable from either side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from ratings.engine.matrix import Ratings
@@ -22,18 +23,21 @@ class Links:
     seen_trust: Floats
 
     @classmethod
-    def both_ways(cls, ratings: Ratings) -> tuple[Self, Self]:
-        """By person, and by film."""
+    def by_person(cls, ratings: Ratings) -> Self:
         ones = np.ones(len(ratings), np.float32)
         values = level_positions(ratings.scale.size).astype(np.float32)[ratings.levels]
         trusts = [ones if trust is None else trust for trust in (ratings.value_trust, ratings.seen_trust)]
-        turned = ratings.sparse(np.arange(len(ratings), dtype=np.int32)).tocsc()
-        order = turned.data
-        turned_trusts = [ones if trust is ones else trust[order] for trust in trusts]
-        return (
-            cls(np.array(ratings.indptr, np.int64), np.array(ratings.columns, np.int32), values, *trusts),
-            cls(turned.indptr.astype(np.int64), turned.indices.astype(np.int32), values[order], *turned_trusts),
-        )
+        return cls(np.array(ratings.indptr, np.int64), np.array(ratings.columns, np.int32), values, *trusts)
+
+    def turned(self, others: int) -> Self:
+        """The same links from the other side, which has that many rows."""
+        positions = np.arange(len(self.indices), dtype=np.int32)
+        turned = sp.csr_array((positions, self.indices, self.indptr), (len(self.sizes), others)).tocsc()
+        entries = [each[turned.data] for each in (self.values, self.value_trust, self.seen_trust)]
+        return type(self)(turned.indptr.astype(np.int64), turned.indices.astype(np.int32), *entries)
+
+    def without_empty_rows(self) -> Self:
+        return replace(self, indptr=np.unique(self.indptr))
 
     @property
     def sizes(self) -> NDArray[np.int64]:

@@ -13,12 +13,21 @@ from ratings.engine.scale import Scale
 FORMAT = 1
 FACTOR_STEP = 1 / 64
 POPULARITY_STEP = 1 / 16
+SCALES_TO_HALVE = 8
 # Ratings' worth of the overall histogram that is added to a film's.
 FILM_SMOOTHING = 20
+
+Array = NDArray[np.floating]
+Index = int | slice | NDArray[np.integer]
 
 
 class ModelFormatError(ValueError):
     """Bytes or arrays that are not a taste model which this version can read."""
+
+
+def check_format(stored: NDArray[Any]) -> None:
+    if (found := int(stored[0])) != FORMAT:
+        raise ModelFormatError(f"This taste model has format {found}, and this version reads {FORMAT}. Upgrade.")
 
 
 def level_positions(levels: int) -> NDArray[np.float64]:
@@ -37,7 +46,7 @@ class TasteModel:
     genre_bits: NDArray[np.uint8]  # (films, bytes)
     histograms: NDArray[np.uint8]  # (films, levels) ratings at each level, scaled down where there are many
     embedding_codes: NDArray[np.int8]  # (films, embedding rank)
-    embedding_scales: NDArray[np.uint8]  # (films,) a code is worth 2^(-scale / 8)
+    embedding_scales: NDArray[np.uint8]  # (films,) a code is worth 2^(-scale / SCALES_TO_HALVE)
     factor_codes: NDArray[np.int8]  # (films, factor rank) in FACTOR_STEP
     overall: NDArray[np.float32]  # (levels,) share of all ratings
     era_shares: NDArray[np.float32]  # (eras,) share of all ratings
@@ -46,8 +55,8 @@ class TasteModel:
     typical_taste: NDArray[np.float32]  # (1 + factor rank,)
     prior_weights: NDArray[np.float32]  # (habits, 1 + factor rank)
     prior_precision: NDArray[np.float32]  # (1 + factor rank, 1 + factor rank)
-    rating_head: NDArray[np.float32]
-    seen_head: NDArray[np.float32]
+    rating_head: NDArray[np.float32]  # the weights of `level_chances`
+    seen_head: NDArray[np.float32]  # the weights of `seen_chances`
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         scale = self.scale
@@ -60,8 +69,7 @@ class TasteModel:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        if (found := int(arrays["format"][0])) != FORMAT:
-            raise ModelFormatError(f"This taste model has format {found}, and this version reads {FORMAT}. Upgrade.")
+        check_format(arrays["format"])
         numbers = arrays["scale"].tolist()
         return cls(Scale(tuple(numbers[5:]), *numbers[:5]), **{name: arrays[name] for name in _array_names()})
 
@@ -84,7 +92,7 @@ class TasteModel:
 
     @cached_property
     def embedding(self) -> NDArray[np.float32]:
-        return self.embedding_codes * np.exp2(self.embedding_scales / np.float32(-8))[:, None]
+        return self.embedding_codes * np.exp2(self.embedding_scales / np.float32(-SCALES_TO_HALVE))[:, None]
 
     @cached_property
     def factors(self) -> NDArray[np.float32]:
@@ -98,7 +106,7 @@ class TasteModel:
 
     @cached_property
     def genres(self) -> NDArray[np.float32]:
-        return unit_genres(np.unpackbits(self.genre_bits, axis=1, bitorder="little"))
+        return unit_genres(self.genre_bits)
 
     @cached_property
     def level_lifts(self) -> NDArray[np.float32]:
@@ -107,8 +115,9 @@ class TasteModel:
         return np.log(counts / counts.sum(1, keepdims=True) / self.overall)
 
 
-def unit_genres(flags: NDArray[Any]) -> NDArray[np.float32]:
+def unit_genres(bits: NDArray[np.uint8]) -> NDArray[np.float32]:
     """Each film's genre flags as a vector of length 1, or 0 if it has none."""
+    flags = np.unpackbits(bits, axis=1, bitorder="little")
     return flags / np.sqrt(np.maximum(flags.sum(1, keepdims=True, dtype=np.float32), 1))
 
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from ratings.engine.taste.model import ModelFormatError, TasteModel
+from ratings.engine.taste.model import ModelFormatError, TasteModel, check_format
 
 MAGIC = b"SFTM"
 ALIGNMENT = 8
@@ -27,10 +27,12 @@ def unpack(data: bytes) -> TasteModel:
     try:
         for name, kind, shape in json.loads(data[8:offset]):
             offset += -offset % ALIGNMENT
-            arrays[name] = np.frombuffer(data, np.dtype(kind).newbyteorder("<"), math.prod(shape), offset).reshape(
-                shape
-            )
-            offset += arrays[name].nbytes
-    except (ValueError, TypeError) as error:
+            flat = np.frombuffer(data, np.dtype(kind).newbyteorder("<"), math.prod(shape), offset)
+            arrays[name], offset = flat.reshape(shape), offset + flat.nbytes
+            # The format comes first, and what follows it may be laid out otherwise in a newer one.
+            check_format(arrays["format"])
+        return TasteModel.from_arrays(arrays)
+    except ModelFormatError:
+        raise
+    except (ValueError, TypeError, LookupError) as error:
         raise ModelFormatError("This taste model is damaged or cut short.") from error
-    return TasteModel.from_arrays(arrays)

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from ratings.engine.ranking import top_columns
 from ratings.engine.scale import Query
 from ratings.engine.taste.heads import level_chances, seen_chances
-from ratings.engine.taste.model import TasteModel
+from ratings.engine.taste.model import Index, TasteModel
 from ratings.engine.taste.person import Person, fold_in, fold_in_without_each
 from ratings.engine.taste.settings import LEAST_RATERS
-from ratings.engine.taste.signals import level_signals, rating_signals, seen_signals
+from ratings.engine.taste.signals import level_signals, rating_signals, seen_signals, stacked
 
 Basis = Literal["taste", "everyone", "facts", "nothing"]
 
@@ -27,7 +27,7 @@ def expected(model: TasteModel, person: Person, columns: ArrayLike | None = None
 
 def familiarity(model: TasteModel, person: Person) -> NDArray[np.float64]:
     """(films,): the chance that the person has seen each film, were it not among their ratings."""
-    return seen_chances(model.seen_head, seen_signals(model, person, 0, slice(None))).astype(np.float64)
+    return seen_chances(model.seen_head, stacked(seen_signals(model, person, 0, slice(None)))).astype(np.float64)
 
 
 def recommend(
@@ -71,7 +71,7 @@ def basis(model: TasteModel, person: Person, column: int) -> Basis:
     return "facts" if person.count[0] or model.has_ratings else "nothing"
 
 
-def _distributions(model, people, rows, columns) -> NDArray[np.float64]:
-    signals, by_level = rating_signals(model, people, rows, columns), level_signals(model, people, rows, columns)
+def _distributions(model: TasteModel, people: Person, rows: Index, columns: Index) -> NDArray[np.float64]:
+    signals, by_level = (stacked(each(model, people, rows, columns)) for each in (rating_signals, level_signals))
     chances = level_chances(model.rating_head, signals, by_level).T.astype(np.float64, order="C")
     return chances / chances.sum(1, keepdims=True)

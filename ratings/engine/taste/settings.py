@@ -15,3 +15,8 @@ class TasteSettings:
     folds: int = 3
     held_people: int = 1500
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, least in {"embedding_rank": 1, "factor_rank": 1, "sweeps": 1, "folds": 2, "held_people": 1}.items():
+            if getattr(self, name) < least:
+                raise ValueError(f"The taste model's {name} must be at least {least}, not {getattr(self, name)}.")

@@ -77,11 +77,12 @@ function readArrays(bytes: ArrayBuffer): Packed {
       offset = Math.ceil(offset / ALIGNMENT) * ALIGNMENT;
       const length = shape.reduce((product, side) => product * side, 1);
       const array = new KINDS[kind](bytes, offset, length);
-      // The format comes first, and what follows it may be laid out otherwise in a newer one.
       arrays[name] = array;
+      // The format comes first, and what follows it may be laid out otherwise in a newer one.
       if (name === "format" && array[0] !== FORMAT) break;
       offset += array.byteLength;
     }
+    if (!arrays.format) throw new Error("No format.");
   } catch (cause) {
     throw new Error("The film model did not arrive whole. Reload the page to fetch it again.", { cause });
   }

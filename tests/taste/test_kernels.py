@@ -1,0 +1,101 @@
+"""Each fast piece of training against a plain reference."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy.special import expit, softmax
+
+from ratings.engine.taste.calibration import fit_rating_head, fit_seen_head
+from ratings.engine.taste.embedding import embed
+from ratings.engine.taste.heads import level_chances
+from ratings.engine.taste.kernels import LANES, packed_cells, second_moments, solve_packed
+from ratings.engine.taste.links import Links
+from ratings.engine.taste.priors import Regression
+from ratings.engine.taste.rehearsal import Lesson
+from ratings.engine.taste.signals import stacked
+from tests.taste.planted import FILMS, planted
+
+seeds = st.integers(0, 2**32)
+
+
+def packed(matrices):
+    rows, columns = np.triu_indices(matrices.shape[1])
+    return np.ascontiguousarray(matrices[:, rows, columns], np.float32)
+
+
+@given(seeds, st.integers(0, 12), st.integers(1, 40))
+def test_sums_from_either_side_are_dense_products(seed, people, width):
+    rng, ratings = np.random.default_rng(seed), planted(people, seed)
+    ratings = ratings.where(ratings.rows != 1)
+    ratings = replace(ratings, value_trust=rng.random(len(ratings), np.float32))
+    dense = ratings.sparse(ratings.value_trust * (ratings.levels * 4.0 / 9 - 2)).toarray()
+    by_person = Links.by_person(ratings)
+    by_film, filled = by_person.turned(FILMS), np.unique(ratings.columns)
+    for links, matrix in (by_person, dense), (by_film, dense.T), (by_film.without_empty_rows(), dense.T[filled]):
+        table, weights = rng.normal(size=(matrix.shape[1], width)), links.value_trust * links.values
+        assert_allclose(links.sums(weights, table), matrix @ table, atol=1e-4)
+        assert_allclose(links.totals(weights), matrix.sum(1), atol=1e-4)
+
+
+@given(seeds, st.sampled_from([0, 1, LANES - 1, LANES, 2 * LANES + 1]), st.integers(1, 13))
+def test_many_small_systems_are_solved_as_lapack_solves_each(seed, count, size):
+    rng = np.random.default_rng(seed)
+    roots, targets = rng.normal(size=(count, size, size)), rng.standard_normal((count, size), np.float32)
+    matrices = roots @ roots.transpose(0, 2, 1) + np.eye(size)
+    means, covariances = solve_packed(packed(matrices), targets, packed_cells(size))
+    inverses = np.linalg.inv(matrices)
+    assert_allclose(covariances[:, packed_cells(size)], inverses, atol=1e-4)
+    assert_allclose(means, np.einsum("nab,nb->na", inverses, targets), atol=1e-4)
+    assert_allclose(second_moments(means, covariances), packed(inverses + means[:, None] * means[..., None]), atol=1e-4)
+
+
+def test_the_embedding_is_a_shrunk_svd():
+    ratings = planted(300)
+    seen, by_person = ratings.sparse().toarray(), Links.by_person(ratings)
+    known = seen.sum(0) >= 3
+    weighted = seen * known / ((seen.sum(1, keepdims=True) + 5) * (seen.sum(0) + 2)) ** 0.25
+    _, values, directions = np.linalg.svd(weighted)
+    plain = directions[:2].T * np.sqrt(values[:2] ** 2 / (values[:2] ** 2 + values[1] ** 2 + values[0] ** 2 / 1000))
+    fast = embed(by_person, by_person.turned(FILMS), known, 2, np.random.default_rng(0))
+    assert_allclose(np.abs(fast), np.abs(plain), atol=0.003)
+    assert not fast[~known].any()
+
+
+def test_a_regression_step_is_ridge_and_adapting_drops_a_useless_group():
+    rng = np.random.default_rng(0)
+    useful, useless = rng.normal(size=(2, 300, 20))
+    targets = useful @ rng.normal(size=(20, 3)) + rng.normal(size=(300, 3))
+    features, regression = np.hstack([useful, useless]), Regression([useful, useless], 3, penalty=50)
+    regression.step(targets, np.ones_like(targets), adapt=False)
+    ridge = np.linalg.solve(features.T @ features + 50 * np.eye(40), features.T @ targets)
+    assert_allclose(regression.weights, ridge, atol=1e-3)
+    for _ in range(8):
+        regression.step(targets - regression.means, np.ones_like(targets), adapt=True)
+    assert regression.penalties[:20].max() < 3
+    assert regression.penalties[20:].min() > 100
+
+
+def test_the_rating_head_is_a_softmax_whose_weights_can_be_recovered():
+    rng, x = np.random.default_rng(0), np.linspace(-2, 2, 5)[:, None]
+    shift, width, liking = *rng.normal(size=(2, 20_000)), rng.normal(size=(5, 20_000))
+    truth = softmax(-(x**2) / 4 + 0.7 * liking + 0.8 * x * shift - 0.3 * x**2 / 2 * width, axis=0)
+    answers = (truth.cumsum(0) < rng.random(20_000)).sum(0)
+    # The second half is all lies, and has no weight.
+    answers[10_000:], weights = 0, np.repeat(np.float32([1, 0]), 10_000)
+    lesson = Lesson({"shift": shift, "width": width}, {"liking": liking}, answers, weights)
+    signals = stacked(lesson.signals), stacked(lesson.by_level)
+    assert_allclose(level_chances(np.r_[-(x[:, 0] ** 2) / 4, 0.7, 0.8, 0, 0, -0.3, 0, 0], *signals), truth, atol=1e-5)
+    head = fit_rating_head(lesson, np.full(5, 0.2, np.float32))
+    assert np.abs(level_chances(head, *signals) - truth).mean() < 0.01
+
+
+def test_the_seen_head_recovers_a_logistic_law():
+    rng = np.random.default_rng(0)
+    fame = rng.normal(size=20_000)
+    seen = rng.random(20_000) < expit(-2 + 1.5 * fame)
+    head = fit_seen_head(Lesson({"one": np.ones(1), "popularity": fame}, {}, seen, np.ones(20_000)))
+    assert head == pytest.approx([-2, 1.5], abs=0.08)

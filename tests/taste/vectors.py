@@ -1,0 +1,51 @@
+"""Writes tests/vectors/taste.json, which both languages must reproduce: `python -m tests.taste.vectors`."""
+
+import base64
+import json
+from pathlib import Path
+
+from ratings.engine import taste
+from ratings.engine.facts import FilmFacts
+from ratings.engine.matrix import Ratings
+from tests.taste.planted import FACTS, SMALL, planted, planted_model, rated
+
+PATH = Path(__file__).parents[1] / "vectors" / "taste.json"
+# Among them are films with no year, no genre, two raters and none.
+ASKED = [0, 1, 4, 7, 9, 33, 57, 59, 60, 75, 118]
+RANKINGS = [("excellent", 1), ("bad", 0.5), ("extreme", 0)]
+PEOPLE = [{}, {2: 5}, {1: 2, 2: 4.5, 3: 2, 7: 1.5, 9: 3, 59: 4}, {61: 5, 62: 1, 63: 4, 70: 3, 118: 2}]
+
+
+def answers(model, columns, levels):
+    person = taste.fold_in(model, columns, levels)
+    asked = [column for column in ASKED if column < model.n_films]
+    chances, familiarity = taste.distributions(model, person), taste.familiarity(model, person)
+    rankings = []
+    for query, alpha in RANKINGS:
+        best = taste.recommend(model, columns, levels, query=query, alpha=alpha, limit=5)[0]
+        scores = chances[best] @ model.scale.mask(query) * familiarity[best] ** alpha
+        rankings.append({"query": query, "alpha": alpha, "scores": scores.round(5).tolist()})
+    return {
+        "rated": [{"column": int(column), "level": int(level)} for column, level in zip(columns, levels, strict=True)],
+        "asked": asked,
+        "distributions": chances[asked].round(5).tolist(),
+        "familiarity": familiarity[asked].round(5).tolist(),
+        "basis": [taste.basis(model, person, column) for column in asked],
+        "leaveOneOut": taste.leave_one_out(model, columns, levels).round(5).tolist(),
+        "rankings": rankings,
+    }
+
+
+def case(model, people):
+    return {"model": base64.b64encode(taste.pack(model)).decode(), "people": [answers(model, *each) for each in people]}
+
+
+if __name__ == "__main__":
+    people, filmless = [rated(each) for each in PEOPLE], Ratings.from_triples([], [], [], (0, 0))
+    cases = {
+        "planted": case(planted_model(), [*people, planted(3, seed=1).person(2)]),
+        "factless": case(taste.train(planted(60), FilmFacts.unknown(120), SMALL), people[2:3]),
+        "unrated": case(taste.train(planted(0), FACTS, SMALL), people[::2]),
+        "filmless": case(taste.train(filmless, FilmFacts.unknown(0), SMALL), people[:1]),
+    }
+    PATH.write_text(json.dumps(cases, separators=(",", ":")) + "\n")

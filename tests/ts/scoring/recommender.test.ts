@@ -1,0 +1,112 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { unpackModel } from "../../../static/src/scoring/model";
+import { type RankRequest, Recommender } from "../../../static/src/scoring/recommender";
+import { levelOf, probability, type Query, QUERY_LEVELS } from "../../../static/src/scoring/scale";
+import { Shortlist } from "../../../static/src/scoring/shortlist";
+import { distribution, familiarity, foldIn, type Rated } from "../../../static/src/scoring/taste";
+import { modelBytes } from "./shared";
+
+const FILMS = 120;
+const COLUMNS = Array.from({ length: FILMS }, (_, column) => column);
+const model = unpackModel(modelBytes("planted"));
+const recommender = new Recommender(modelBytes("planted"));
+
+function rated(stars: Record<number, number>): Rated[] {
+  return Object.entries(stars).map(([column, each]) => ({ column: Number(column), level: levelOf(each) }));
+}
+
+const LIKES_EVEN = rated({ 1: 2, 2: 4.5, 3: 2, 4: 4 });
+
+function rank(request: Partial<RankRequest>, by = recommender) {
+  const allowed = new Uint8Array(FILMS).fill(1);
+  return by.rank({ rated: LIKES_EVEN, query: "excellent", alpha: 1, method: "taste", allowed, limit: 10, ...request });
+}
+
+const columnsOf = (request: Partial<RankRequest>, by = recommender) => rank(request, by).map(({ column }) => column);
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+
+test("the ranking is that of scoring and sorting every film", () => {
+  const ratings = fc.uniqueArray(fc.record({ column: fc.nat(FILMS - 1), level: fc.nat(9) }), {
+    selector: ({ column }) => column,
+  });
+  const queries = fc.constantFrom(...(Object.keys(QUERY_LEVELS) as Query[]));
+  const alphas = fc.constantFrom(0, 0.3, 1);
+  const property = fc.property(ratings, queries, alphas, fc.nat(130), fc.nat(3), (rated, query, alpha, limit, skip) => {
+    const allowed = Uint8Array.from(COLUMNS, (column) => Number(column % (skip + 1) === 0));
+    const person = foldIn(model, rated);
+    const seen = familiarity(model, person);
+    const scores = COLUMNS.map((at) => probability(distribution(model, person, at), query) * seen[at] ** alpha);
+    const plain = COLUMNS.filter((column) => allowed[column] && !rated.some((rating) => rating.column === column));
+    plain.sort((one, other) => scores[other] - scores[one]);
+    expect(columnsOf({ rated, query, alpha, allowed, limit })).toEqual(plain.slice(0, limit));
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("a shortlist is the head of a stable sort", () => {
+  const property = fc.property(fc.array(fc.nat(5), { maxLength: 60 }), fc.nat(8), (scores, limit) => {
+    const best = new Shortlist(limit);
+    scores.forEach((score, column) => best.offer(column, score));
+    const sorted = scores.map((_, column) => column).sort((one, other) => scores[other] - scores[one]);
+    expect(best.columns()).toEqual(sorted.slice(0, limit));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("the ranking follows the ratings from the first one on", () => {
+  const even = (stars: Record<number, number>) =>
+    columnsOf({ rated: rated(stars), query: "good" }).filter((column) => column % 2 === 0).length;
+  expect(even({ 2: 4.5 })).toBeGreaterThanOrEqual(8);
+  expect(even({ 2: 1.5 })).toBeLessThanOrEqual(3);
+});
+
+test("the slider trades familiar films for likely ones, and leaves the bars alone", () => {
+  const [familiar, adventurous] = [1, 0].map((alpha) => rank({ alpha }));
+  const raters = (list: typeof familiar) => mean(list.map(({ support }) => support));
+  const chance = (list: typeof familiar) => mean(list.map((each) => probability(each.distribution, "excellent")));
+  expect(raters(familiar)).toBeGreaterThan(1.2 * raters(adventurous));
+  expect(chance(familiar)).toBeLessThan(chance(adventurous));
+  const columns = familiar.map(({ column }) => column);
+  const asked = recommender.predict({ rated: LIKES_EVEN, method: "taste", columns });
+  expect(familiar.map((each) => each.distribution)).toEqual(asked.map((each) => each.distribution));
+});
+
+test("'because you rated' names alike films that point the same way", () => {
+  const ratings = rated({ 1: 1, 2: 5, 5: 3, 61: 1, 62: 5 });
+  const reason = (column: number, query: Query) => {
+    const allowed = Uint8Array.from(COLUMNS, (each) => Number(each === column));
+    return rank({ rated: ratings, query, allowed })[0].because[0];
+  };
+  expect([reason(4, "excellent"), reason(64, "excellent"), reason(64, "extreme")]).toEqual([2, 62, 62]);
+  expect([reason(11, "bad"), reason(71, "terrible"), reason(71, "extreme")]).toEqual([1, 61, 61]);
+});
+
+test("no reason is made up", () => {
+  for (const ratings of [[], rated({ 2: 3 }), rated({ 1: 1 })]) {
+    expect(rank({ rated: ratings }).flatMap(({ because }) => because)).toEqual([]);
+  }
+  expect(recommender.predict({ rated: rated({ 2: 5 }), method: "taste", columns: [2] })[0].because).toEqual([]);
+});
+
+test.each(["planted", "factless", "unrated"])("similar films are others of the same kind: %s", (name) => {
+  for (const column of [4, 64]) {
+    const similar = new Recommender(modelBytes(name)).similar(column, 6);
+    expect(similar.filter((other) => other !== column && other < 60 === column < 60)).toHaveLength(6);
+  }
+});
+
+test("a film of which nothing is known is like no other", () => {
+  expect(new Recommender(modelBytes("factless")).similar(59, 6)).toEqual([]);
+});
+
+test("the neighbours' answers are ranked by chance and popularity, once they are loaded", () => {
+  const own = new Recommender(modelBytes("planted"));
+  expect(() => rank({ method: "neighbours" }, own)).toThrow("have not been loaded");
+  const distributions = new Float32Array(FILMS * 10).fill(0.1);
+  distributions.set([0, 0, 0, 0, 0, 0, 0, 0, 0, 1], 57 * 10);
+  distributions.set([0, 0, 0, 0, 0, 0, 0, 0.5, 0, 0.5], 5 * 10);
+  own.useNeighbours({ basis: "neighbours", distributions, support: Uint32Array.from(COLUMNS) });
+  expect(columnsOf({ method: "neighbours", alpha: 0, limit: 2 }, own)).toEqual([57, 5]);
+  expect(rank({ method: "neighbours" }, own)[0]).toMatchObject({ column: 5, expected: 4.5, support: 5 });
+});

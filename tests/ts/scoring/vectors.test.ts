@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { filmHistogram, unpackModel } from "../../../static/src/scoring/model";
+import { Recommender } from "../../../static/src/scoring/recommender";
+import { probability } from "../../../static/src/scoring/scale";
+import { basis, distribution, familiarity, foldIn, leaveOneOut } from "../../../static/src/scoring/taste";
+import { CASES, modelBytes } from "./shared";
+
+/** The promise is 0.005. They agree far more closely, and a looser check would miss a slip in a weak signal. */
+function expectClose(ours: number[], python: number[]): void {
+  expect(ours).toHaveLength(python.length);
+  expect(Math.max(0, ...ours.map((value, at) => Math.abs(value - python[at])))).toBeLessThan(0.0002);
+}
+
+test.each(Object.keys(CASES))("the browser answers as Python does: %s", (name) => {
+  const model = unpackModel(modelBytes(name));
+  const recommender = new Recommender(modelBytes(name));
+  const allowed = new Uint8Array(model.films).fill(1);
+  for (const { rated, asked, ...python } of CASES[name].people) {
+    const person = foldIn(model, rated);
+    const seen = familiarity(model, person);
+    expectClose(asked.flatMap((column) => distribution(model, person, column)), python.distributions.flat());
+    expectClose(asked.map((column) => seen[column]), python.familiarity);
+    expectClose(leaveOneOut(model, rated), python.leaveOneOut);
+    expect(asked.map((column) => basis(model, person, column))).toEqual(python.basis);
+    for (const { query, alpha, scores } of python.rankings) {
+      const best = recommender.rank({ rated, query, alpha, method: "taste", allowed, limit: 5 });
+      expectClose(best.map((each) => probability(each.distribution, query) * seen[each.column] ** alpha), scores);
+    }
+  }
+});
+
+test("a film with under three raters has no histogram", () => {
+  const model = unpackModel(modelBytes("planted"));
+  expect(filmHistogram(model, 57)).toBeNull();
+  expect(filmHistogram(model, 0)!.reduce((sum, share) => sum + share)).toBeCloseTo(1);
+});
+
+test("a model that is cut short, or is none, asks for a reload", () => {
+  const bytes = modelBytes("planted");
+  const page = new TextEncoder().encode("<!doctype html>").buffer;
+  const bare = new TextEncoder().encode("SFTM\x02\0\0\0[]").buffer;
+  for (const broken of [bytes.slice(0, 0), bytes.slice(0, 40), bytes.slice(0, -20), page, bare]) {
+    expect(() => unpackModel(broken)).toThrow("did not arrive whole");
+  }
+});
+
+test("a newer format is told from damage, however it is laid out", () => {
+  const view = new DataView(modelBytes("planted"));
+  const start = Math.ceil((8 + view.getUint32(4, true)) / 8) * 8;
+  view.setUint32(start, view.getUint32(start, true) + 1, true);
+  expect(() => unpackModel(view.buffer.slice(0, start + 4))).toThrow("has been upgraded");
+});
