@@ -1,7 +1,7 @@
 """A table file as the numbers to distort, and the columns to leave alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -28,14 +28,17 @@ class NumericTable:
     values: NDArray[np.float64]
 
     @classmethod
-    def read(cls, path: Path, keep: Sequence[str], option: str) -> Self:
+    def read(cls, path: Path, keep: Sequence[str], option: str, header: bool = False) -> Self:
         """`keep` holds headings in any letter case, or numbers from 1 where the table has no header.
 
-        `option` is how the user names such a column, for the message about a cell that is not a number.
+        `option` is how the user names such a column, for the message about a cell that is not a number. `header`
+        says that the first row holds headings even if they are numbers, such as years or ids.
         """
         if path.is_file() and path.stat().st_size > MOST_BYTES:
             raise DatasetError(f"{path.name} is over the limit of {MOST_BYTES >> 20} MB.")
         source = read_table(path)
+        if not source.shape.header and len(source.cells) and (header or _first_row_names(source, keep)):
+            source = _headed(source)
         names = list(source.cells.columns)
         kept = [heading for wanted in keep for heading in _headings(wanted, names, source.file)]
         numeric = [name for name in names if name not in kept]
@@ -59,6 +62,21 @@ class NumericTable:
         table[self.source.cells.columns].to_csv(
             path, index=False, header=list(self.source.shape.header) or False, float_format=f"%.{DIGITS}g"
         )
+
+
+def _first_row_names(source: Table, keep: Sequence[str]) -> bool:
+    """Whether a column is asked for by a word in the first row, which shows that row to be a header."""
+    asked = {heading_key(part) for wanted in keep for part in (wanted, *wanted.split(","))}
+    return any(key in asked and not key.isdigit() for key in map(heading_key, source.cells.iloc[0]) if key)
+
+
+def _headed(source: Table) -> Table:
+    written = source.cells.iloc[0].tolist()
+    names = pd.Index([heading or str(place) for place, heading in enumerate(written, 1)])
+    if names.has_duplicates:
+        cause = f"two columns are headed {names[names.duplicated()][0]!r}."
+        raise DatasetError.at(source.file, source.cells.index[0], cause)
+    return Table(source.file, replace(source.shape, header=written), source.cells.iloc[1:].set_axis(names, axis=1))
 
 
 def _headings(wanted: str, names: Sequence[str], file: str) -> list[str]:

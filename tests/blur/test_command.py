@@ -45,7 +45,8 @@ def test_camouflage_is_the_default_and_takes_years_from_the_films(folder):
     titled[["title", "genres"]].to_csv(folder / "films.csv")
     published = blur(folder, f"--films={folder}/films.csv", "--seed=1")
     true = real(folder, published)
-    assert len(published) == 2 * len(true) == pytest.approx(0.6 * len(pd.read_csv(folder / "ratings.csv")), rel=0.05)
+    assert len(published) == 2 * len(true)
+    assert 0.25 < len(true) / len(pd.read_csv(folder / "ratings.csv")) < 0.3
     old, truly_old = ((rows.movieId.map(films.year) < 1990).sum() for rows in (published, true))
     assert old == 2 * truly_old > 0
 

@@ -45,6 +45,13 @@ def test_a_table_with_no_header_gets_none_and_keeps_columns_by_number(run):
     assert printed.split()[1] == "0.0000"
 
 
+@pytest.mark.parametrize(("corner", "option"), [("town", "--keep=Town"), ("", "--header")])
+def test_headings_that_are_numbers_are_not_distorted(run, corner, option):
+    written, _ = run(f"{corner},2019,2020\n1,4,8\n2,5,10\n", option, "--sparseness=0.5")
+    assert written.splitlines()[0] == f"{corner},2019,2020"
+    assert len(written.splitlines()) == 3
+
+
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
@@ -67,6 +74,7 @@ def test_a_bad_cell_is_refused_by_line_and_column(run, tmp_path, cell, cause):
         (CLEAN, [], "column name is not a number.*--keep"),
         ("a,b\n1,2\n", ["--keep=a,b"], "no column left"),
         ("a,b\n", [], "no rows"),
+        ("7,7\n1,2\n", ["--header"], "line 1: two columns are headed '7'"),
         ("", [], "is empty"),
         ("a,b\n1,2\n", ["--rank=2"], "at most 1"),
     ],

@@ -1,16 +1,24 @@
 """The laboratory's own arithmetic, against plain references."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from privacy.blur.crowd import blur_person
+from privacy.blur.noise import seeded_key
+from privacy.blur.world import World
+from privacy.lab.decoys.predictor import KnnPredictor
+from privacy.lab.decoys.profiles import blur_every_way
+from privacy.lab.decoys.trials import FULL, POLICIES
 from privacy.lab.distribution.trials import top_precisions
 from privacy.lab.report import verdict
 from privacy.lab.statistics import Estimate, paired_t, wilcoxon
 from privacy.lab.substitution.groups import extreme_by_level, extreme_by_variance
 from privacy.lab.substitution.respondents import Poll
+from ratings.engine.labels import PolicyLabel
 from ratings.engine.matrix import Ratings
 from ratings.engine.scale import ONE_TO_FIVE
 
@@ -38,6 +46,18 @@ def test_precision_is_the_share_of_hits_at_the_top():
     ranked, tied = top_precisions(scores, hits)[:, 0]
     assert ranked == pytest.approx([1, 2 / 5, 3 / 10, 4 / 12, 4 / 12])
     assert tied == pytest.approx([0, 2 / 5, 3 / 10, 4 / 12, 4 / 12])
+
+
+@pytest.mark.parametrize("given", [1, 5, 300, 3000])
+def test_the_decoy_experiments_short_cut_gives_the_profiles_that_the_site_would(demo, given):
+    ratings, facts = demo
+    rng, training = np.random.default_rng(given), ratings.people(np.arange(100))
+    columns = np.sort(rng.choice(ratings.n_films, given, replace=False)).astype(np.int32)
+    levels, key = rng.integers(10, size=given).astype(np.uint8), seeded_key(0, given)
+    world = World.of(training, facts, predictor=KnnPredictor(training).forecast)
+    quick = blur_every_way(columns, levels, POLICIES, FULL.amounts, world, key)
+    for label, rows in zip(product(POLICIES, FULL.amounts), quick, strict=True):
+        np.testing.assert_array_equal(rows, blur_person(columns, levels, PolicyLabel(*label), world, key))
 
 
 def test_the_published_rule_for_extreme_people_picks_the_least_varied(demo):

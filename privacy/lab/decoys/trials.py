@@ -1,17 +1,17 @@
 """Blurs the revealed ratings of test people, then measures what `knn` loses and what a guesser learns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from privacy.blur.batch import Rows
-from privacy.blur.crowd import blur_person
 from privacy.blur.noise import seeded_key
-from privacy.blur.world import Columns, Levels, World
+from privacy.blur.world import World
 from privacy.lab.decoys.predictor import KnnPredictor
+from privacy.lab.decoys.profiles import blur_every_way
 from privacy.lab.decoys.watcher import Watcher
 from privacy.lab.report import Request
 from privacy.lab.sample import Sample
@@ -62,7 +62,7 @@ def measure(sample: Sample, design: Design, request: Request) -> Trials:
             request.progress(f"Run {run + 1} of {design.runs}: {protocol}")
             shown = order > 0 if given < 0 else order < given
             known, hidden = tested.where(shown), tested.where(~shown)
-            people = [_blur(*known.person(row), labels, world, seeded_key(seed, row)) for row in range(known.n_people)]
+            people = [_profiles(known, row, design, world, seed) for row in range(known.n_people)]
             watcher = Watcher(sample, training, known, knn, seed) if given < 0 and run < design.watched_runs else None
             for label, profiles in zip(labels, zip(*people, strict=True), strict=True):
                 setting = {"policy": label.name, "amount": label.amount, "run": run}
@@ -76,11 +76,11 @@ def measure(sample: Sample, design: Design, request: Request) -> Trials:
     return Trials(pd.DataFrame(errors), pd.concat(guesses), pd.DataFrame(exposure))
 
 
-def _blur(columns: Columns, levels: Levels, labels: Sequence[PolicyLabel], world: World, key: bytes) -> list[Rows]:
-    """One person's profile under each label, from one forecast."""
-    forecast = world.predictor(columns, levels)
-    world = replace(world, predictor=lambda *_: forecast)
-    return [blur_person(columns, levels, label, world, key) for label in labels]
+def _profiles(known: Ratings, row: int, design: Design, world: World, seed: int) -> list[Rows]:
+    """One person's true profile, and then their blurred ones."""
+    columns, levels = known.person(row)
+    blurred = blur_every_way(columns, levels, POLICIES, design.amounts, world, seeded_key(seed, row))
+    return [Rows(columns, levels, np.ones(len(columns), np.bool_)), *blurred]
 
 
 def _error(knn: KnnPredictor, profiles: Sequence[Rows], hidden: Ratings) -> float:

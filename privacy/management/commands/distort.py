@@ -31,6 +31,7 @@ class Command(BaseCommand):
         add("--threshold", type=float, default=0, help="entries of H below it become 0; its rows have length 1")
         add("--loss", choices=LOSSES, type=str.lower, default=LOSSES[0])
         add("--keep", action="append", default=[], metavar="COLUMN", help="left alone; repeat it, or list with commas")
+        add("--header", action="store_true", help="the first row holds headings, though they are numbers")
         add("--steps", type=int, default=DistortionSettings.most_steps, help="at most; it stops once the loss settles")
         add("--seed", type=int, default=0)
         add("--out", type=Path, required=True)
@@ -42,7 +43,9 @@ class Command(BaseCommand):
             settings = DistortionSettings(
                 options["rank"], options["sparseness"], options["threshold"], options["loss"], options["steps"]
             )
-            original = NumericTable.read(table, options["keep"], "--keep")
+            original = NumericTable.read(table, options["keep"], "--keep", options["header"])
+            if not original.source.shape.header:
+                self.stderr.write("The first row is numbers, so it is distorted too. If it is a header, add --header.")
             progress = on_terminal() if options["verbosity"] else silent
             distorted = distort(original.values, settings, options["seed"], progress)
             original.write(distorted, out)

@@ -1,13 +1,13 @@
 """The textbook baseline: one predicted rating for each film."""
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 from ratings.engine.neighbours.index import Neighbours
 from ratings.engine.neighbours.left_out import witnesses
-from ratings.engine.neighbours.population import Population, frozen
+from ratings.engine.neighbours.population import ByFilm, Population, frozen
 from ratings.engine.neighbours.settings import NeighbourSettings
-from ratings.engine.neighbours.votes import weighted_offsets
 from ratings.engine.scale import Query, Scale
 
 
@@ -21,10 +21,28 @@ def knn_predictions(
     """
     values = population.scale.values
     mean = values[levels].mean() if len(levels) else population.overall @ values
-    rows, weights = frozen(neighbours.rows), frozen(neighbours.similarities)
-    sums = weighted_offsets(population.by_person, rows, weights, values, population.means, population.n_films)
-    offsets, total = sums if wanted is None else sums[:, wanted]
-    return mean + offsets / np.where(total > 0, total, 1)
+    weights = np.zeros(population.n_people)
+    weights[neighbours.rows] = neighbours.similarities
+    columns = frozen(np.arange(population.n_films) if wanted is None else wanted, np.int32)
+    return mean + _mean_offsets(population.by_film, weights, columns)
+
+
+@njit(cache=True, nogil=True)
+def _mean_offsets(by_film: ByFilm, weights: NDArray[np.float64], columns: NDArray[np.int32]) -> NDArray[np.float64]:
+    """Σ t·w·offset / Σ t·|w| over the raters of each film, or 0. `weights` is (people,), and 0 but for neighbours."""
+    indptr, rows, offsets, trust = by_film
+    found = np.zeros(len(columns))
+    for place, column in enumerate(columns):
+        if not 0 <= column < len(indptr) - 1:
+            raise IndexError("A wanted column is outside the catalogue.")
+        moved, total = 0.0, 0.0
+        for entry in range(np.uint64(indptr[column]), np.uint64(indptr[column + 1])):
+            weight = weights[np.uint32(rows[entry])] * (trust[entry] if len(trust) else 1.0)
+            moved += weight * offsets[entry]
+            total += abs(weight)
+        if total > 0:
+            found[place] = moved / total
+    return found
 
 
 def knn_leave_one_out(

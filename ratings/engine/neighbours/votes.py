@@ -101,24 +101,3 @@ def vote_on_query(
     for film in range(len(totals)):
         totals[film] /= heard[film]
     return totals, seen
-
-
-@njit(cache=True, nogil=True)
-def weighted_offsets(
-    by_person: ByPerson,
-    rows: NDArray[np.int32],
-    weights: NDArray[np.float32],
-    values: NDArray[np.float64],
-    means: NDArray[np.float32],
-    n_films: int,
-) -> NDArray[np.float64]:
-    """(2, films): Σ t·w·(rating − the neighbour's mean), and Σ t·|w|."""
-    indptr, columns, levels, trust = by_person
-    sums = np.zeros((2, n_films))
-    for neighbour in range(len(rows)):
-        row = rows[neighbour]
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            weight = weights[neighbour] * trust[entry] if len(trust) else weights[neighbour]
-            sums[0, np.uint32(columns[entry])] += weight * (values[levels[entry]] - means[row])
-            sums[1, np.uint32(columns[entry])] += abs(weight)
-    return sums
