@@ -19,7 +19,7 @@ MOST_MERGED = 10
 @admin.register(Film)
 class FilmAdmin(admin.ModelAdmin):
     form = FilmForm
-    list_display = ["title", "year", "genre_list", "imdb_id", "hidden", "merged_into", "id"]
+    list_display = ["title", "year", "genre_list", "imdb_id", "standing", "id"]
     list_filter = ["hidden", ("merged_into", admin.EmptyFieldListFilter)]
     list_select_related = ["merged_into"]
     ordering = ["-id"]
@@ -44,6 +44,10 @@ class FilmAdmin(admin.ModelAdmin):
     @admin.display(description="Genres")
     def genre_list(self, film: Film) -> str:
         return ", ".join(film.genres)
+
+    @admin.display(description="Standing")
+    def standing(self, film: Film) -> str:
+        return f"Merged into {film.merged_into}" if film.merged_into_id else "Hidden" if film.hidden else "Shown"
 
     @admin.action(description="Hide the selected films", permissions=["change"])
     def hide(self, request: HttpRequest, films: QuerySet[Film]) -> None:

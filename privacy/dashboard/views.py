@@ -37,7 +37,7 @@ def rebuild(request: HttpRequest) -> HttpResponse:
 @require_POST
 def audit(request: HttpRequest) -> HttpResponse:
     if request_audit():
-        messages.success(request, "An audit is on its way. It takes about two minutes; reload this page to follow it.")
+        messages.success(request, "An audit is on its way. It takes a few minutes; reload this page to follow it.")
     else:
         messages.warning(request, "An audit is already under way.")
     return redirect(DASHBOARD)

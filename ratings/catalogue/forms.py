@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.contrib.admin.widgets import AdminTextInputWidget
 from django.db.models import QuerySet
 from django.http import QueryDict
 
@@ -34,9 +35,14 @@ class TextList(forms.CharField):
 
 class FilmForm(forms.ModelForm):
     year = forms.IntegerField(required=False, min_value=1870, max_value=2199)
-    genres = TextList(", ", help_text="With commas between them, such as Comedy, Sci-Fi.")
+    genres = TextList(", ", widget=AdminTextInputWidget, help_text="With commas between them, such as Comedy, Sci-Fi.")
     other_titles = TextList("\n", widget=forms.Textarea({"rows": 3}), help_text="One on each line.")
-    imdb_id = forms.CharField(label="IMDb id", required=False, help_text="Such as tt0133093, or the film's address.")
+    imdb_id = forms.CharField(
+        label="IMDb id",
+        widget=AdminTextInputWidget,
+        required=False,
+        help_text="Such as tt0133093, or the film's address.",
+    )
 
     class Meta:
         model = Film

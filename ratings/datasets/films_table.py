@@ -1,5 +1,6 @@
 """Tables of films, and of their ids on other sites."""
 
+import html
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,7 +38,8 @@ class FilmRecord:
     @classmethod
     def written(cls, source_id: str, title: str, genres: str = "", year: int | None = None) -> "FilmRecord":
         """From a title and genres in MovieLens's form."""
-        parsed = parse_title(title)
+        # MovieLens leaves HTML's escapes in a few titles.
+        parsed = parse_title(re.sub(r"&#?\w+;", lambda escape: html.unescape(escape[0]), title))
         return cls(
             source_id,
             parsed.title or stand_in_title(source_id),
@@ -63,7 +65,7 @@ def read_films_table(path: Path | str) -> pd.DataFrame:
 
 def read_films(file: File) -> list[FilmRecord]:
     """`movies.csv` or `movies.dat`."""
-    table = read_table(file, _FILMS)
+    table = _without_repeated_lines(read_table(file, _FILMS))
     if len(table.cells) > MOST_FILMS:
         raise DatasetError(f"{file.name} has more than {MOST_FILMS:,} films, which is the limit.")
     cells = table.cells
@@ -84,7 +86,7 @@ def read_films(file: File) -> list[FilmRecord]:
 
 def with_links(films: list[FilmRecord], file: File) -> list[FilmRecord]:
     """Adds the ids of `links.csv`."""
-    table = read_table(file, _LINKS)
+    table = _without_repeated_lines(read_table(file, _LINKS))
     ids = zip(_outside_ids(table, "imdb"), _outside_ids(table, "tmdb"), strict=True)
     links = dict(zip(source_ids(table), ids, strict=True))
     return [
@@ -97,6 +99,10 @@ def source_ids(table: Table) -> list[str]:
     ids = plain_ids(table.cells.film)
     table.refuse("film", (ids == "") | ids.duplicated(), "is listed twice")
     return ids.tolist()
+
+
+def _without_repeated_lines(table: Table) -> Table:
+    return replace(table, cells=table.cells.drop_duplicates())
 
 
 def _has_movielens_ids(table: Table) -> bool:

@@ -1,5 +1,7 @@
 from typing import Any
 
+from axes.models import AccessFailureLog, AccessLog
+from django.apps import apps
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
@@ -20,7 +22,7 @@ NO_RESET = (
 
 @admin.register(Account)
 class AccountAdmin(UserAdmin):
-    list_display = ["username", "is_member", "is_active", "is_staff", "left_out", "research_consent", "date_joined"]
+    list_display = ["username", "standing", "date_joined"]
     list_filter = ["left_out", "is_active", "is_staff", "research_consent", "date_joined"]
     search_fields = ["username"]
     actions = ["leave_out", "take_back"]
@@ -55,9 +57,16 @@ class AccountAdmin(UserAdmin):
     def no_reset(self, account: Account) -> str:
         return NO_RESET
 
-    @admin.display(description="Has a vault", boolean=True)
-    def is_member(self, account: Account) -> bool:
-        return account.has_vault
+    @admin.display(description="Standing")
+    def standing(self, account: Account) -> str:
+        facts = {
+            "member": account.has_vault,
+            "staff": account.is_staff,
+            "no vault": not account.has_vault,
+            "switched off": not account.is_active,
+            "left out of rebuilds": account.left_out,
+        }
+        return ", ".join(fact for fact, holds in facts.items() if holds).capitalize()
 
     @admin.action(description="Leave out of rebuilds", permissions=["change"])
     def leave_out(self, request: HttpRequest, accounts: QuerySet[Account]) -> None:
@@ -83,7 +92,10 @@ class InvitationAdmin(admin.ModelAdmin):
             messages.warning(request, f"Sign-up is {settings.SIGN_UP}. Invitations count only if SIGN_UP=invitation.")
 
 
-admin.site.unregister(AuthToken)
+# Staff need not know the libraries' names. Both of Axes's logs are switched off, and so stay empty.
+apps.get_app_config("axes").verbose_name = "Sign-in attempts"
+apps.get_app_config("knox").verbose_name = "API"
+admin.site.unregister([AccessLog, AccessFailureLog, AuthToken])
 
 
 @admin.register(AuthToken)

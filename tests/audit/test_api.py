@@ -1,5 +1,8 @@
 import pytest
 
+from privacy.audit.sample import PLANS
+from privacy.audit.schedule import request_audit
+from privacy.models import Audit
 from ratings.engine.labels import POLICY_TERMS
 from recsite.accounts.models import Account
 from tests.audit.members import add_members
@@ -14,9 +17,33 @@ def test_policies_are_described_before_any_audit(client):
     assert list(by_name) == list(POLICY_TERMS)
     assert body["measured_at"] is None
     assert all(each["hides"] and each["does_not_hide"] and each["measured"] == [] for each in by_name.values())
-    assert by_name["camouflage"]["amount"] == {"default": 0.7, "least": 0.1, "most": 0.9}
+    assert by_name["rr"]["amount"] == {"default": 0.5, "least": 0, "most": 3, "offered": [0.25, 0.5, 0.75, 1, 3]}
     assert (by_name["private"]["amount"], by_name["rr"]["scopes"]) == (None, [])
     assert "anonym" not in str(body).lower()
+
+
+def test_the_full_audit_measures_every_amount_on_offer(client):
+    policies = client.get(POLICIES).json()["results"]
+    offered = [
+        (each["name"], amount) for each in policies for amount in (each["amount"] or {"offered": [0]})["offered"]
+    ]
+    assert offered == [(label.name, label.amount) for label in PLANS["full"].labels]
+
+
+def test_policies_say_whether_figures_are_on_their_way(client, settings, store_audit):
+    def measuring():
+        return client.get(POLICIES).json()["measuring"]
+
+    assert measuring()
+    settings.AUDIT_SECONDS = 0
+    assert not measuring()
+    request_audit()
+    assert measuring()
+    Audit.objects.update(state="failed", is_open=False)
+    assert not measuring()
+    store_audit()
+    request_audit()
+    assert not measuring()
 
 
 def test_policies_carry_the_latest_figures_in_one_query(client, store_audit, simulation, django_assert_num_queries):

@@ -121,14 +121,33 @@ def test_history_is_bounded_and_only_the_latest_audit_keeps_its_simulation(store
     assert not Audit.objects.filter(simulation__isnull=False).exists()
 
 
-def test_the_command_measures_a_loaded_corpus_that_has_no_times(settings, tmp_path, monkeypatch):
+@pytest.fixture
+def undated_corpus(settings, tmp_path, monkeypatch):
+    """And a plan of three settings."""
     settings.AUDIT_SIZE = "small"
-    names = ["camouflage", "none"]
-    monkeypatch.setattr(Plan, "labels", [PolicyLabel.checked(name) for name in names])
+    labels = [PolicyLabel("camouflage", 0.3), PolicyLabel.checked("camouflage"), PolicyLabel("none")]
+    monkeypatch.setattr(Plan, "labels", labels)
     folder = write_data_set(tmp_path / "club")
     lines = (folder / "ratings.csv").read_text().splitlines()
     (folder / "ratings.csv").write_text("\n".join(line.rpartition(",")[0] for line in lines))
     load_dataset(read_dataset(str(folder)))
+
+
+def test_members_see_a_first_audits_figures_as_they_come_and_the_defaults_first(undated_corpus):
+    seen = []
+
+    def look(step):
+        if step.startswith("Measuring"):
+            seen.append([(each["policy"], each["amount"]) for each in Latest.read_or_early().results])
+            assert Latest.read().results == []
+
+    assert schedule.audit_now(look).error == ""
+    default = ("camouflage", PolicyLabel.checked("camouflage").amount)
+    assert seen == [[], [default], [default, ("none", 0)]]
+
+
+def test_the_command_measures_a_loaded_corpus_that_has_no_times(undated_corpus):
+    names = ["camouflage", "camouflage", "none"]
     call_command("audit", stdout=(printed := StringIO()))
     latest = Latest.read()
     assert [result["policy"] for result in latest.results] == names

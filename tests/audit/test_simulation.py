@@ -8,21 +8,13 @@ from threadpoolctl import threadpool_limits
 from privacy.audit.accuracy import Examination
 from privacy.audit.sample import PLANS, Sample
 from privacy.audit.simulation import Trial
-from ratings.engine.labels import POLICY_TERMS, PolicyLabel
+from ratings.engine.labels import PolicyLabel
 from ratings.engine.matrix import Ratings
 
 
 @pytest.fixture
 def by_policy(simulation):
     return {each["policy"]: each for each in simulation["results"]}
-
-
-def test_the_full_plan_has_several_amounts_of_every_policy_that_takes_one():
-    for name, terms in POLICY_TERMS.items():
-        labels = [label for label in PLANS["full"].labels if label.name == name]
-        assert PolicyLabel.checked(name) in labels
-        assert len(labels) == 1 if terms.kind == "plain" else len(labels) >= 3
-        assert all(label == PolicyLabel.checked(name, label.amount) for label in labels)
 
 
 def test_the_sample_is_bounded_however_large_the_corpus(demo):

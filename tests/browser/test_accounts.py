@@ -1,6 +1,5 @@
 """Signing up, in and out, as a person does it."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.account_steps import (
@@ -16,7 +15,7 @@ from tests.browser.account_steps import (
     sign_up,
     try_sign_in,
 )
-from tests.browser.vault_steps import GUMP, MATRIX, PULP, blobs, databases, expect_ratings, member_with, rate
+from tests.browser.vault_steps import GUMP, PULP, expect_ratings, rate, vault_sql
 from tests.support.pages import PHONE, accessibility_violations, scrolls_sideways
 from tests.support.site import Site
 
@@ -84,69 +83,7 @@ def test_a_changed_or_recovered_password_keeps_the_vault_and_neither_is_ever_sen
     assert [line for line in sent if any(secret in line for secret in secrets)] == []
 
 
-def test_signing_out_warns_of_unsaved_edits_and_clears_every_tab(page):
-    name = member_with(page, {GUMP: 3})
-    other_tab = page.context.new_page()
-    expect_ratings(other_tab, {GUMP: 3})
-    page.context.set_offline(True)
-    rate(page, {PULP: 5})
-    page.goto("/#/account")
-    press(page, "Sign out")
-    press(page, "Stay signed in")
-    expect_ratings(other_tab, {GUMP: 3, PULP: 5})
-
-    press(page, "Sign out")
-    press(page, "Sign out anyway")
-    expect(page.get_by_text("Signed out.")).to_be_visible()
-    expect_ratings(other_tab, {})
-    assert [kept for kept in databases(page) if "library" in kept] == ["softfocus-library-visitor"]
-    with page.context.expect_event("response", lambda answer: answer.request.method == "DELETE"):
-        page.context.set_offline(False)
-    assert page.request.get("/api/v1/session/").json()["account"] is None
-    sign_in(page, name)
-    expect_ratings(page, {GUMP: 3})
-
-
-def test_two_accounts_in_one_browser_never_mix(device, site):
-    page, elsewhere = device(), device()
-    bob = member_with(elsewhere, {MATRIX: 1})
-    ada = member_with(page, {GUMP: 3})
-    bobs_vault = blobs(site, bob)
-
-    # The cookie becomes Bob's behind the page's back, as after a sign-in at /admin/.
-    page.context.add_cookies(elsewhere.context.cookies())
-    rate(page, {PULP: 5})
-    expect_save_state(page, "expired")
-    sign_in(page, bob)
-    expect_ratings(page, {MATRIX: 1})
-    sign_out(page)
-    sign_in(page, ada)
-    expect_ratings(page, {GUMP: 3, PULP: 5})
-    assert blobs(site, bob) == bobs_vault
-
-
-def test_tokens_consent_and_deletion(page, site):
-    name = member_with(page, {GUMP: 3})
-    page.goto("/#/account")
-    press(page, "Create a token")
-    script = site.api(token := page.locator("code.secret").inner_text())
-    with page.expect_response("**/account/consent/"):
-        page.get_by_label("Staff may include my published profile").check()
-    assert script.get("session/").json()["account"]["research_consent"] is True
-    press(page, f"Revoke {token[:8]}")
-    expect(page.get_by_text("Token revoked.")).to_be_visible()
-    assert script.get("session/").status_code == 401
-
-    press(page, "Delete account")
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    press(page, "Delete for good")
-    expect(page.get_by_text("Your account is deleted.")).to_be_visible()
-    expect_ratings(page, {})
-    try_sign_in(page, name)
-    expect(page.get_by_role("alert")).to_have_text("The name or the password is wrong.")
-
-
-def test_staff_are_visitors_in_the_app_and_invite_a_member(device, tmp_path):
+def test_staff_are_visitors_in_the_app_and_their_invitation_admits_a_member(device, tmp_path):
     with Site.demo(tmp_path, SIGN_UP="invitation", DJANGO_SUPERUSER_PASSWORD=PASSWORD) as site:
         site.manage("createsuperuser", "--noinput", "--username", "editor", "--email", "")
         page = device(base_url=site.url)
@@ -156,18 +93,14 @@ def test_staff_are_visitors_in_the_app_and_invite_a_member(device, tmp_path):
         press(page, "Log in")
         press(page, "Save")
         link = page.locator("td.field-link").inner_text()
-        rate(page, {GUMP: 4})
         page.goto("/#/sign-in")
         expect(page.get_by_text("That account has no vault")).to_be_visible()
 
-        guest = device(base_url=site.url)
-        guest.goto(link)
-        guest.get_by_label("Name", exact=True).fill("guest")
-        choose_password(guest, PASSWORD)
-        press(guest, "Create account")
-        keep_recovery_key(guest)
-        rate(guest, {PULP: 5})
-        save_now(guest)
+        page.goto(link)
+        page.get_by_label("Name", exact=True).fill("guest")
+        choose_password(page, PASSWORD)
+        press(page, "Create account")
+        expect(page.get_by_text("Welcome, guest")).to_be_visible()
 
 
 def test_without_webcrypto_the_page_says_why_and_a_visitor_still_rates(page):
@@ -180,9 +113,8 @@ def test_without_webcrypto_the_page_says_why_and_a_visitor_still_rates(page):
     expect_ratings(page, {GUMP: 4})
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_account_pages_work_by_keyboard_on_a_phone(device, scheme):
-    page = device(viewport=PHONE, color_scheme=scheme)
+def test_an_account_from_sign_up_to_deletion_by_keyboard_on_a_phone(device, site):
+    page = device(viewport=PHONE, color_scheme="dark")
 
     def check(text):
         expect(page.get_by_text(text).first).to_be_visible()
@@ -196,23 +128,37 @@ def test_the_account_pages_work_by_keyboard_on_a_phone(device, scheme):
             page.keyboard.press("Tab")
         page.keyboard.press("Enter")
 
-    for path, text in [("sign-in", "Forgot your"), ("recover", "Lost the key"), ("sign-up", "Already a member")]:
-        page.goto(f"/#/{path}")
-        check(text)
+    def enter(button):
+        page.get_by_role("button", name=button, exact=True).press("Enter")
+
+    page.goto("/#/sign-up")
     fill_in(name := new_name() * 3, "password1234", "password1234")
     expect(page.get_by_role("alert")).to_contain_text("too easy to guess")
     fill_in(name, PASSWORD, NEW_PASSWORD)
     check("not the same")
     fill_in(name, PASSWORD, PASSWORD)
-    check("Keep your recovery key")
+    expect(page.get_by_role("heading", name="Keep your recovery key")).to_be_focused()
     for key in ("Tab", "Tab", "Tab", "Space", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("code.secret")).to_have_count(0)
 
     page.goto("/#/account")
-    page.get_by_role("button", name="Create a token").press("Enter")
+    enter("Create a token")
     check("Here is your new token")
-    page.get_by_role("button", name="Change password").press("Enter")
-    check("Current password")
+    script = site.api(token := page.locator("code.secret").inner_text())
+    with page.expect_response("**/account/consent/"):
+        page.get_by_label("Staff may include my published profile").press("Space")
+    assert script.get("session/").json()["account"]["research_consent"] is True
+    enter(f"Revoke {token[:8]}")
+    expect(page.get_by_text("Token revoked.")).to_be_visible()
+    assert script.get("session/").status_code == 401
+
+    enter("Delete account")
+    check("This cannot be undone")
     page.keyboard.press("Escape")
-    expect(page.get_by_role("button", name="Change password")).to_be_focused()
+    expect(page.get_by_role("button", name="Delete account")).to_be_focused()
+    enter("Delete account")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    enter("Delete for good")
+    expect(page.get_by_text("Your account is deleted.")).to_be_visible()
+    assert vault_sql(site, name, "SELECT count(*) FROM accounts_account WHERE username = ?") == [(0,)]

@@ -1,6 +1,7 @@
 """The staff dashboard on a real site, whose own timer runs the audit."""
 
 import csv
+import math
 
 import pytest
 from playwright.sync_api import expect
@@ -26,7 +27,11 @@ def site(tmp_path_factory):
         yield ticking
 
 
-def test_staff_ask_for_an_audit_and_read_it(site, page):
+def test_staff_ask_for_an_audit_and_they_and_members_read_it(site, page, device):
+    member = device()
+    member.goto("/#/privacy")
+    expect(member.get_by_text("The policies have not been measured on this site yet.")).to_be_visible()
+
     page.goto("/admin/")
     page.get_by_label("Username").fill("editor")
     page.get_by_label("Password").fill(PASSWORD)
@@ -35,8 +40,22 @@ def test_staff_ask_for_an_audit_and_read_it(site, page):
     expect(page.get_by_role("heading", name="Not measured")).to_be_visible()
 
     page.get_by_role("button", name="Audit now").click()
+    expect(page.get_by_text("An audit is on its way")).to_be_visible()
+    member.reload()
+    # The figures arrive with no further reload.
+    expect(member.locator(".measures")).to_be_visible(timeout=180_000)
     with site.api() as api:
         wait_for(lambda: api.get("policies/").json()["measured_at"], "the audit")
+        measured = api.get("policies/").json()["results"][0]["measured"]
+    for effect in measured:
+        member.get_by_role("radio", name=f"{effect['amount']:.0%}").check()
+        for term, name in {"linkage": "linkage", "observer AUC": "observer_auc"}.items():
+            figure = member.locator(f"[data-measure='{term}'] .figure")
+            expect(figure).to_have_text(f"{math.floor(100 * effect[name] + 0.5)} times in 100")
+    member.get_by_role("radio", name="10%").check()
+    expect(member.get_by_text("the nearest setting measured: 30% of your ratings held back")).to_be_visible()
+    assert accessibility_violations(member) == []
+
     page.reload()
     expect(page.get_by_role("img", name="Members by policy")).to_contain_text("camouflage")
     expect(page.locator("#live")).not_to_contain_text("negative")

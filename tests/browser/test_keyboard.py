@@ -9,7 +9,7 @@ from tests.support.pages import PHONE, scrolls_sideways
 
 IS_FOCUSED = "element => element === document.activeElement"
 IS_BEFORE_FOCUS = (
-    "element => element.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING"
+    "node => node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING"
 )
 IS_UNCOVERED = """element => {
     const {left, top, width, height} = element.getClientRects()[0];

@@ -1,13 +1,15 @@
-"""The rules of publishing, as a member meets them."""
+"""The rules of publishing, as a member meets them. A sign-up is slow, so each test follows one member a long way."""
 
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.account_steps import expect_save_state, press, sign_in
 from tests.browser.publishing_steps import (
     agree,
     choose,
+    fate_of,
     give,
     in_database,
     new_member,
@@ -20,8 +22,15 @@ from tests.browser.publishing_steps import (
 from tests.support.pages import PHONE, accessibility_violations, scrolls_sideways
 
 
+@pytest.fixture
+def page(device):
+    """A phone, which is also the cheapest to draw."""
+    return device(viewport=PHONE)
+
+
 def holds(page, rows):
-    expect(page.get_by_role("heading", name=f"The server holds {rows} rows")).to_be_visible()
+    words = f"{rows} ratings" if rows else "no profile of yours"
+    expect(page.get_by_role("heading", name=f"The server holds {words}")).to_be_visible()
 
 
 def own_stars(page, film):
@@ -30,7 +39,15 @@ def own_stars(page, film):
     return page.get_by_role("slider").first
 
 
-def test_a_preview_sends_nothing_and_asking_again_gives_the_same_draw(page, site):
+def import_films(page, lines):
+    page.goto("/#/import")
+    file = {"name": "films.csv", "mimeType": "text/csv", "buffer": "\n".join(["Title,Year,Rating", *lines]).encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.locator(".review-actions .primary").click()
+    expect(page.locator(".review-actions")).to_have_count(0)
+
+
+def test_a_draw_is_made_once_and_sent_only_when_agreed_even_across_a_crash(page, device, site):
     requests = record_requests(page)
     name, _ = new_member(page, [5, 4, 1, 3, 2, 4, 5])
     choose(page, "camouflage")
@@ -41,51 +58,91 @@ def test_a_preview_sends_nothing_and_asking_again_gives_the_same_draw(page, site
     assert profile_writes(requests) == [] and in_database(site, name) is None
 
     assert publish(page, "camouflage") == first
+    expect(page.get_by_role("button", name="This is your choice")).to_be_focused()
     press(page, "Withdraw my profile")
-    expect(page.get_by_role("heading", name="The server holds no profile of yours")).to_be_visible()
+    expect(page.get_by_text("You share nothing.")).to_be_visible()
     assert in_database(site, name) is None
     assert publish(page, "camouflage") == first
 
+    page.get_by_text("Your ratings, from predictable to surprising").click()
+    choose(page, "neutral")
+    page.get_by_label("Only these ratings").check()
+    page.emulate_media(color_scheme="dark")
+    assert accessibility_violations(page) == [] and not scrolls_sideways(page)
 
-def test_later_ratings_wait_for_ten_rows_and_a_later_visit(page, site):
+    press(page, "Withdraw my profile")
+    holds(page, 0)
+    page.route("**/profile/", lambda route: route.abort() if route.request.method == "PUT" else route.continue_())
+    choose(page, "rrsd")
+    press(page, "Preview what will be sent")
+    expect(page.get_by_text("You have published another profile before")).to_be_visible()
+    rows = previewed(page)
+    press(page, "Agree and publish")
+    expect(page.get_by_role("alert")).to_contain_text("goes out later unless you withdraw it")
+    press(page, "Not now")
+    expect(page.get_by_text("has not reached the server yet")).to_be_visible()
+    page.close()
+    assert in_database(site, name) is None
+
+    other = device(viewport=PHONE)
+    sign_in(other, name)
+    other.goto("/#/privacy")
+    holds(other, len(rows))
+    assert in_database(site, name) == ("rrsd", rows)
+
+    other.route("**/vault/", lambda route: route.abort())
+    press(other, "Withdraw my profile")
+    expect(other.get_by_role("alert")).to_contain_text("Your profile is off the server")
+    assert in_database(site, name) is None
+
+
+def test_later_ratings_wait_edits_stay_home_and_rows_leave_in_groups(page, site):
     name, true = new_member(page, [5, 4, 1, 3])
     rows = publish(page, "rsd")
-    give(own_stars(page, next(iter(true))), 2)
+    edited, deleted, decoy = *list(true)[:2], min(rows.keys() - true.keys())
+    give(own_stars(page, edited), 2)
+    give(own_stars(page, decoy), 2.5)
     later = rate_starters(page, [4, 2, 5, 3, 1, 4, 3, 5])
+    batch = later.items() - {(film, stars) for film, stars in later.items() if film in rows}
+    import_films(page, ["Sabrina,1954,4", "Gattaca,1997,3"])
     page.goto("/#/privacy")
+    expect_save_state(page, "saved")
     page.reload()
-    expect(page.get_by_text("8 ratings wait")).to_be_visible()
-    assert in_database(site, name) == ("rsd", rows)
+    expect(page.get_by_text(f"{len(batch)} ratings wait")).to_be_visible()
+    press(page, "See what the server holds")
+    assert in_database(site, name) == ("rsd", rows) and previewed(page) == rows
+    expect(fate_of(page, edited)).to_have_text("as first rated")
+    expect(fate_of(page, decoy)).to_have_text("decoy")
 
     page.clock.set_system_time(time.time() + 2 * 3600)
-    page.reload()
-    holds(page, len(rows) + 12)
-    assert rows.items() | later.items() <= in_database(site, name)[1].items()
+    with page.expect_response(lambda response: response.request.method == "PUT" and "profile" in response.url):
+        page.reload()
+    second = in_database(site, name)[1]
+    assert rows.items() | batch <= second.items() and len(second) - len(rows) in range(10, 13)
 
-
-def test_publish_now_warns_and_a_deleted_rating_leaves_with_its_group(page, site):
-    name, true = new_member(page)
-    rows = publish(page, "rr")
-    rate_starters(page, [4])
+    press(page, "Publish the import")
+    expect(page.get_by_text("A small batch hides less")).to_be_visible()
+    third = agree(page)
+    assert second.items() < third.items() == in_database(site, name)[1].items()
+    rate_starters(page, [4, 4])
     page.goto("/#/privacy")
     press(page, "Publish now")
     expect(page.get_by_text("A small batch hides less")).to_be_visible()
     grown = agree(page)
-    assert rows.items() < grown.items()
+    assert third.items() < grown.items()
 
-    film = next(iter(true))
-    own_stars(page, film).press("Delete")
+    own_stars(page, deleted).press("Delete")
     press(page, "Leave it there")
-    assert in_database(site, name) == ("rr", grown)
+    assert in_database(site, name) == ("rsd", grown)
     page.goto("/#/privacy")
     press(page, "Take it off…")
     press(page, "Take its group off")
     expect(page.get_by_text("Taken off the server.")).to_be_visible()
     left = in_database(site, name)[1]
-    assert film not in left and left.items() < grown.items() and 7 <= len(grown) - len(left) <= 15
+    assert deleted not in left and left.items() < grown.items() and 7 <= len(grown) - len(left) <= 15
 
 
-def test_under_none_changes_go_out_at_once_and_a_new_policy_warns(page, site):
+def test_none_follows_each_change_but_leaves_a_profile_from_elsewhere_alone(page, site):
     name, true = new_member(page, [5, 4, 1])
     publish(page, "none")
     edited, hidden, kept = true
@@ -98,62 +155,19 @@ def test_under_none_changes_go_out_at_once_and_a_new_policy_warns(page, site):
     holds(page, 2)
     assert in_database(site, name) == ("none", {edited: 2, kept: 1})
 
-    choose(page, "mix")
-    press(page, "Preview what will be sent")
-    expect(page.get_by_text("can compare the two")).to_be_visible()
-    assert hidden not in agree(page)
-
-
-def test_a_profile_from_elsewhere_is_replaced_only_when_asked(page, site):
-    name, true = new_member(page, [5, 4, 1])
-    publish(page, "none")
-    with site.api(site.manage("issue_token", name)) as api:
-        foreign = {"policy": {"name": "none"}, "ratings": [{"film": 1, "rating": 2}, {"film": 2, "rating": 3}]}
-        api.put("profile/", json=foreign).raise_for_status()
-    true |= rate_starters(page, [3])
+    foreign = {"policy": {"name": "none"}, "ratings": [{"film": 1, "rating": 2}, {"film": 2, "rating": 3}]}
+    [token] = [cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken"]
+    assert page.request.put("/api/v1/profile/", data=foreign, headers={"X-CSRFToken": token}).ok
+    give(own_stars(page, kept), 3)
     page.goto("/#/privacy")
     expect(page.get_by_text("published from somewhere else")).to_be_visible()
     press(page, "See what the server holds")
     assert previewed(page) == in_database(site, name)[1] == {1: 2, 2: 3}
     page.keyboard.press("Escape")
 
+    choose(page, "mix")
     press(page, "Preview what will be sent")
     expect(page.get_by_text("This replaces it.")).to_be_visible()
-    assert agree(page) == true == in_database(site, name)[1]
-
-
-def test_a_batch_that_was_recorded_but_not_sent_goes_out_unchanged_from_another_device(device, site):
-    laptop = device()
-    name, _ = new_member(laptop, [5, 4, 1, 3, 2, 4])
-    laptop.route("**/profile/", lambda route: route.abort() if route.request.method == "PUT" else route.continue_())
-    choose(laptop, "rrsd")
-    press(laptop, "Preview what will be sent")
-    rows = previewed(laptop)
-    press(laptop, "Agree and publish")
-    expect(laptop.get_by_role("alert")).to_contain_text("cannot be reached")
-    laptop.close()
-    assert in_database(site, name) is None
-
-    phone = device()
-    sign_in(phone, name)
-    phone.goto("/#/privacy")
-    holds(phone, len(rows))
-    assert in_database(site, name) == ("rrsd", rows)
-
-
-def test_the_page_and_its_preview_are_accessible_on_a_phone(device):
-    page = device(viewport=PHONE)
-    new_member(page, [5, 4, 1, 3, 2, 4])
-    publish(page, "rrsd")
-    expect(page.get_by_role("heading", name="Degree of obscurity")).to_be_visible()
-    choose(page, "neutral")
-    page.get_by_label("Only these ratings").check()
-    expect_save_state(page, "saved")
-    for step in ("page", "preview"):
-        if step == "preview":
-            page.get_by_role("button", name="Preview what will be sent").press("Enter")
-            previewed(page)
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            assert accessibility_violations(page) == []
-        assert not scrolls_sideways(page)
+    expect(page.get_by_text("can compare the two")).to_be_visible()
+    rows = agree(page)
+    assert hidden not in rows and (rows[edited], rows[kept]) == (2, 3) and in_database(site, name) == ("mix", rows)

@@ -1,143 +1,206 @@
-"""No member loses a rating."""
+"""No member loses a rating. test_publishing.py has the crash between saving and publishing."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.account_steps import expect_save_state, new_name, press, save_now, sign_in, sign_up
-from tests.browser.vault_steps import (
-    GUMP,
-    MATRIX,
-    PARK,
-    PULP,
-    blobs,
-    expect_ratings,
-    member_with,
-    rate,
-    signed_in,
-    vault_sql,
-)
+from tests.browser.account_steps import expect_save_state, new_name, press, save_now, sign_in, sign_out, sign_up
+from tests.browser.conftest import PATIENCE
+from tests.browser.vault_steps import GUMP, MATRIX, PARK, PULP, blobs, databases, expect_ratings, rate, vault_sql
+
+START = {GUMP: 3, PULP: 3}
 
 
-def test_edits_are_saved_together_after_a_pause_and_outlive_cleared_storage(page, site):
-    page.clock.install()
-    sign_up(page, name := new_name())
-    rate(page, {GUMP: 2})
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-    before = len(blobs(site, name))
-    rate(page, {GUMP: 4, PULP: 5, MATRIX: 1})
-    expect_save_state(page, "waiting")
-    page.clock.resume()
-    expect_save_state(page, "saved")
-    assert [len(blob) for blob in blobs(site, name)[before:]] == [16_384]
+@pytest.fixture(scope="module")
+def devices(browser, site):
+    """One member's laptop and phone. Opening a device is most of a test's cost, so the tests share them."""
+    faults = []
 
-    everything_but_cookies = "indexeddb,local_storage,cache_storage,service_workers"
-    clearing = {"origin": site.url, "storageTypes": everything_but_cookies}
-    page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", clearing)
-    page.reload()
-    expect_ratings(page, {})
-    page.goto("/#/sign-in")
-    expect(page.get_by_label("Name", exact=True)).to_have_value(name)
-    sign_in(page, name)
-    expect_ratings(page, {GUMP: 4, PULP: 5, MATRIX: 1})
+    def open_device():
+        context = browser.new_context(base_url=site.url, reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda error: faults.append(error.error.message))
+        return context.new_page()
 
-
-def test_two_devices_edit_at_once_and_a_deletion_meets_an_edit(device):
-    laptop, phone = device(), device()
-    name = member_with(laptop, {GUMP: 3, PULP: 3})
+    laptop, phone = open_device(), open_device()
+    laptop.clock.install()
     phone.clock.set_system_time("2001-01-01")
-    rate(signed_in(phone, name), {})
+    sign_up(laptop, name := new_name())
+    sign_in(phone, name)
+    yield name, laptop, phone
+    assert faults == []
+
+
+@pytest.fixture
+def member(devices):
+    """Name, laptop and phone, with START saved on both."""
+    _, laptop, phone = devices
+    save_now(laptop)
+    rate(laptop, START | {MATRIX: 0, PARK: 0})
+    save_now(laptop)
+    save_now(phone)
+    return devices
+
+
+def test_edits_are_saved_together_after_a_pause_and_outlive_cleared_storage(member, site):
+    name, laptop, _ = member
+    laptop.clock.pause_at(laptop.evaluate("Date.now()") / 1000 + 60)
+    before = blobs(site, name)[-1]
+    rate(laptop, {GUMP: 4, PULP: 5, MATRIX: 1})
+    expect_save_state(laptop, "waiting")
+    laptop.clock.resume()
+    expect_save_state(laptop, "saved")
+    earlier, newest = blobs(site, name)[-2:]
+    assert (earlier, len(newest)) == (before, 16_384)
+
+    clearing = {"origin": site.url, "storageTypes": "indexeddb,local_storage,cache_storage,service_workers"}
+    laptop.context.new_cdp_session(laptop).send("Storage.clearDataForOrigin", clearing)
+    laptop.reload()
+    expect_ratings(laptop, {})
+    laptop.goto("/#/sign-in")
+    expect(laptop.get_by_label("Name", exact=True)).to_have_value(name)
+    sign_in(laptop, name)
+    expect_ratings(laptop, {GUMP: 4, PULP: 5, MATRIX: 1})
+
+
+def test_two_devices_edit_at_once_and_a_deletion_meets_an_edit(member):
+    _, laptop, phone = member
 
     # The phone's write is held back until the laptop has written, so it is made against a stale version.
-    held, statuses = [], []
+    held = []
     phone.route(
         "**/api/v1/vault/", lambda route: held.append(route) if route.request.method == "PUT" else route.fallback()
     )
-    phone.on("response", lambda answer: answer.request.method == "PUT" and statuses.append(answer.status))
     with phone.expect_request(lambda request: request.method == "PUT"):
         rate(phone, {GUMP: 5, PARK: 2})
     rate(laptop, {GUMP: 0, PULP: 0, MATRIX: 4})
     save_now(laptop)
-    phone.unroute("**/api/v1/vault/")
+    with phone.expect_response(lambda answer: answer.status == 412):
+        phone.unroute("**/api/v1/vault/")
     expect_save_state(phone, "saved")
-    assert statuses == [412, 200]
 
     save_now(laptop)
     for page in (laptop, phone):
         expect_ratings(page, {GUMP: 5, MATRIX: 4, PARK: 2})
 
 
-def test_two_tabs_edit_at_once_offline_and_the_edits_are_sent_later(device):
-    first = device()
-    name = member_with(first, {GUMP: 3})
-    first.evaluate("navigator.serviceWorker.ready")
-    second = first.context.new_page()
-    rate(second, {GUMP: 3})
+def test_two_tabs_edit_at_once_offline_and_the_edits_are_sent_later(member):
+    _, laptop, phone = member
+    laptop.evaluate("navigator.serviceWorker.ready")
+    second = laptop.context.new_page()
+    expect_ratings(second, START)
 
-    first.context.set_offline(True)
-    rate(first, {PULP: 5})
-    rate(second, {MATRIX: 2, GUMP: 0})
-    for tab in (first, second):
-        expect_ratings(tab, {PULP: 5, MATRIX: 2})
-    first.close()
-    second.reload()
-    expect_ratings(second, {PULP: 5, MATRIX: 2})
-    expect(second.locator(".save-status")).to_have_text("Not saved yet")
-
-    second.context.set_offline(False)
-    expect_save_state(second, "saved")
-    expect_ratings(signed_in(device(), name), {PULP: 5, MATRIX: 2})
-
-
-def test_a_tampered_vault_is_kept_and_an_earlier_version_is_offered(device, site):
-    laptop, phone = device(), device()
-    name = member_with(laptop, {GUMP: 3})
+    laptop.context.set_offline(True)
     rate(laptop, {PULP: 5})
+    rate(second, {MATRIX: 2, GUMP: 0})
+    for tab in (laptop, second):
+        expect_ratings(tab, {PULP: 5, MATRIX: 2})
+    second.close()
+    laptop.reload()
+    expect_ratings(laptop, {PULP: 5, MATRIX: 2})
+    expect(laptop.locator(".save-status")).to_have_text("Not saved yet")
+
+    laptop.context.set_offline(False)
+    expect_save_state(laptop, "saved")
+    save_now(phone)
+    expect_ratings(phone, {PULP: 5, MATRIX: 2})
+
+
+def test_a_tampered_vault_is_kept_and_an_earlier_version_is_offered(member, site):
+    name, laptop, phone = member
+    rate(laptop, {PARK: 5})
     save_now(laptop)
     altered = "CAST(substr(blob, 1, 100) || zeroblob(8) || substr(blob, 109) AS BLOB)"
     newest = "SELECT max(id) FROM privacy_vaultversion WHERE {mine}"
     vault_sql(site, name, f"UPDATE privacy_vaultversion SET blob = {altered} WHERE id = ({newest})")
-    tampered = blobs(site, name)
+    tampered = blobs(site, name)[-1]
 
-    rate(signed_in(phone, name), {MATRIX: 2})
+    rate(phone, {MATRIX: 2})
     phone.get_by_role("link", name="Vault needs you").click()
     expect(phone.get_by_role("alert")).to_contain_text("damaged or was altered")
-    expect(phone.get_by_text("The newest version that opens")).to_contain_text("with 1 film.")
-    assert blobs(site, name) == tampered
+    expect(phone.get_by_text("The newest version that opens")).to_contain_text("with 2 films.")
+    assert blobs(site, name)[-1] == tampered
 
     press(phone, "Go on from that version")
     expect_save_state(phone, "saved")
-    expect_ratings(phone, {GUMP: 3, MATRIX: 2})
-    assert blobs(site, name)[:-1] == tampered
+    expect_ratings(phone, START | {MATRIX: 2})
+    assert blobs(site, name)[-2] == tampered
     save_now(laptop)
     save_now(phone)
-    expect_ratings(phone, {GUMP: 3, PULP: 5, MATRIX: 2})
+    expect_ratings(phone, START | {MATRIX: 2, PARK: 5})
 
 
-def test_an_expired_session_keeps_edits_until_the_next_sign_in(page, site):
-    name = member_with(page, {GUMP: 3})
-    saved = len(blobs(site, name))
-    page.context.clear_cookies()
-    rate(page, {PULP: 5})
-    expect_save_state(page, "expired")
-    page.reload()
-    expect_ratings(page, {GUMP: 3, PULP: 5})
+def test_an_expired_session_keeps_edits_until_the_next_sign_in(member):
+    name, laptop, phone = member
+    laptop.context.clear_cookies()
+    rate(laptop, {PULP: 5})
+    expect_save_state(laptop, "expired")
+    laptop.reload()
+    expect_ratings(laptop, {GUMP: 3, PULP: 5})
 
-    page.get_by_role("link", name="Sign in to save").click()
-    expect(page.get_by_text("Your session has ended")).to_be_visible()
-    sign_in(page, name)
-    expect_save_state(page, "saved")
-    assert len(blobs(site, name)) == saved + 1
-    expect_ratings(page, {GUMP: 3, PULP: 5})
+    laptop.get_by_role("link", name="Sign in to save").click()
+    expect(laptop.get_by_text("Your session has ended")).to_be_visible()
+    sign_in(laptop, name)
+    expect_save_state(laptop, "saved")
+    save_now(phone)
+    expect_ratings(phone, {GUMP: 3, PULP: 5})
 
 
-def test_an_earlier_version_is_restored(page, site):
-    name = member_with(page, {GUMP: 3, PULP: 5})
-    good = len(blobs(site, name))
-    rate(page, {GUMP: 0, PULP: 1, MATRIX: 2})
-    save_now(page)
-    page.goto("/#/account")
-    page.get_by_text("Earlier versions").click()
-    press(page, f"Review version {good}")
-    expect(page.get_by_role("dialog")).to_contain_text("brings back 1 film")
-    press(page, "Restore")
-    expect(page.get_by_text("Version restored.")).to_be_visible()
-    expect_ratings(page, {GUMP: 3, PULP: 5, MATRIX: 2})
+def test_an_earlier_version_is_restored(member, site):
+    name, laptop, _ = member
+    [(good,)] = vault_sql(site, name, "SELECT max(number) FROM privacy_vaultversion WHERE {mine}")
+    rate(laptop, {GUMP: 0, PULP: 1, MATRIX: 2})
+    save_now(laptop)
+    laptop.goto("/#/account")
+    laptop.get_by_text("Earlier versions").click()
+    press(laptop, f"Review version {good}")
+    expect(laptop.get_by_role("dialog")).to_contain_text("brings back 1 film")
+    press(laptop, "Restore")
+    expect(laptop.get_by_text("Version restored.")).to_be_visible()
+    expect_ratings(laptop, START | {MATRIX: 2})
+    save_now(laptop)
+
+
+def test_signing_out_warns_of_unsaved_edits_and_clears_every_tab(member):
+    name, laptop, _ = member
+    other_tab = laptop.context.new_page()
+    expect_ratings(other_tab, START)
+    laptop.context.set_offline(True)
+    rate(laptop, {PULP: 5})
+    laptop.goto("/#/account")
+    press(laptop, "Sign out")
+    press(laptop, "Stay signed in")
+    expect_ratings(other_tab, {GUMP: 3, PULP: 5})
+
+    press(laptop, "Sign out")
+    press(laptop, "Sign out anyway")
+    expect(laptop.get_by_text("Signed out.")).to_be_visible()
+    expect_ratings(other_tab, {})
+    other_tab.close()
+    assert [kept for kept in databases(laptop) if "library" in kept] == ["softfocus-library-visitor"]
+    with laptop.expect_response(lambda answer: answer.request.method == "DELETE"):
+        laptop.context.set_offline(False)
+    assert laptop.request.get("/api/v1/session/").json()["account"] is None
+    sign_in(laptop, name)
+    expect_ratings(laptop, START)
+
+
+def test_two_accounts_in_one_browser_never_mix(member, site):
+    ada, laptop, phone = member
+    sign_out(laptop)
+    sign_up(laptop, bob := new_name())
+    expect_ratings(laptop, {})
+    adas_vault = blobs(site, ada)
+
+    # The cookie becomes Ada's behind the page's back, as after a sign-in at /admin/.
+    laptop.context.add_cookies(phone.context.cookies())
+    rate(laptop, {MATRIX: 5})
+    expect_save_state(laptop, "expired")
+    laptop.context.clear_cookies()
+    sign_in(laptop, ada)
+    expect_ratings(laptop, START)
+    sign_out(laptop)
+    sign_in(laptop, bob)
+    expect_ratings(laptop, {MATRIX: 5})
+    assert blobs(site, ada) == adas_vault
+    sign_out(laptop)
+    sign_in(laptop, ada)

@@ -20,6 +20,7 @@ from tests.browser.publishing_steps import (
     publish,
     record_requests,
 )
+from tests.support.pages import PHONE
 
 # Every address that the page may call. None has room for a film.
 ROUTES = re.compile(
@@ -56,9 +57,24 @@ def assert_only_the_profile_left(requests, site, policy, rows):
     )
 
 
-def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(page, site):
+@pytest.fixture(scope="module")
+def member(browser, site):
+    """A newcomer who has signed up and rated fifteen films, and then tries every policy in turn.
+
+    Gives (page, name, true ratings, every request so far).
+    """
+    context = browser.new_context(base_url=site.url, viewport=PHONE, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE)
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
     requests = record_requests(page)
-    name, true = new_member(page)
+    yield page, *new_member(page), requests
+    context.close()
+    assert faults == []
+
+
+def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(member, site):
+    page, name, true, requests = member
     expect_save_state(page, "saved")
     assert profile_writes(requests) == []
 
@@ -88,17 +104,7 @@ def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(page, 
     assert_only_the_profile_left(requests, site, "rr", rows)
 
 
-@pytest.fixture(scope="module")
-def member(browser, site):
-    """One member, who tries every policy in turn: (page, name, true ratings, requests)."""
-    context = browser.new_context(base_url=site.url, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE)
-    page = context.new_page()
-    yield page, *new_member(page), record_requests(page)
-    context.close()
-
-
-@pytest.mark.parametrize("policy", [name for name in POLICY_TERMS if name != "private"])
+@pytest.mark.parametrize("policy", [name for name in POLICY_TERMS if name not in ("rr", "private")])
 def test_the_wire_and_the_database_hold_the_blurred_profile_alone(member, site, policy):
     page, name, true, requests = member
     requests.clear()

@@ -5,8 +5,6 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.browser.account_steps import new_name, save_now, sign_in, sign_up
-
 GUMP, PULP, MATRIX, PARK = "Forrest Gump", "Pulp Fiction", "The Matrix", "Jurassic Park"
 
 
@@ -28,19 +26,6 @@ def expect_ratings(page, ratings):
     for title, rating in ratings.items():
         expect(stars(page, title)).to_have_attribute("aria-valuenow", str(rating))
     expect(page.get_by_role("slider")).to_have_count(len(ratings))
-
-
-def member_with(page, ratings):
-    """Signs somebody new up, saves these ratings, and gives their name."""
-    sign_up(page, name := new_name())
-    rate(page, ratings)
-    save_now(page)
-    return name
-
-
-def signed_in(page, name, *password):
-    sign_in(page, name, *password)
-    return page
 
 
 def databases(page):

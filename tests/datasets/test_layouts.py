@@ -38,6 +38,12 @@ def test_a_title_in_a_dat_file_may_start_with_a_quote(tmp_path):
     assert dataset.films[0].title == '"Great Performances" Cats'
 
 
+def test_escapes_are_decoded_and_a_line_written_twice_is_one_film(tmp_path):
+    films = [(1, "Vlad &#354;epe&#351; (1979)", "Drama"), *2 * [(2, "R&B &amp; Me&not (2000)", "Music")]]
+    dataset = read_dataset(sets.dat(tmp_path, films, [(1, 2, 4, 5)]))
+    assert [film.title for film in dataset.films] == ["Vlad Ţepeş", "R&B & Me&not"]
+
+
 def test_100k_folds_its_repeated_lines(tmp_path):
     films = [(1, "Chasing Amy (1997)", "Romance"), (2, "unknown", "unknown"), (3, "Chasing Amy (1997)", "Romance")]
     dataset = read_dataset(sets.hundred_k(tmp_path, films, [(1, 3, 4, 9), (1, 1, 2, 5), (2, 2, 3, 5)]))

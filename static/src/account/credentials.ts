@@ -38,7 +38,7 @@ async function unlock(name: string, kind: LockKind, phrase: string): Promise<Unl
   const answer = await post<{ account: AccountJson; wrapped_key: string }>("session/", { name, ...proof });
   const dataKey = await unseal(wrappingKey, fromBase64(answer.wrapped_key)).catch(() => {
     const other = kind === "password" ? "recovery key" : "password";
-    throw new Error(`The server's copy of your key is damaged. Use your ${other} instead.`);
+    throw new Error(`The server’s copy of your key is damaged. Use your ${other} instead.`);
   });
   return { account: answer.account, salt, dataKey, proof };
 }

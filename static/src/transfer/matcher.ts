@@ -32,7 +32,7 @@ function titleKeys({ title, otherTitles }: Known): string[] {
 
 /** The title and each of its parts, without articles: sites disagree on subtitles. */
 function looseKeys(title: string): string[] {
-  const parts = title.split(/: | - /);
+  const parts = title.split(/: | - | \(/);
   return (parts.length > 1 ? [title, ...parts] : parts).map((part) => titleKey(part.replace(/^(the|an?) /i, "")));
 }
 
@@ -46,8 +46,16 @@ function yearsApart(name: FilmName, film: Known): number {
 
 function spellings({ title, originalTitle }: FilmName): string[] {
   const titles = originalTitle ? [title, originalTitle] : [title];
-  const known = /\(a\.?k\.?a\b|, \S+ \(/i.test(title) ? [parseTitle(title).title] : [];
-  return [...new Set([...titles, ...titles.map((each) => articleFirst(each)), ...known].map(titleKey))];
+  return [...new Set([...titles, ...titles.map((each) => articleFirst(each)), ...unbracketed(title)].map(titleKey))];
+}
+
+/** A bracket may hold a second title or tell two films apart, so it is dropped only where it is plainly the first. */
+function unbracketed(written: string): string[] {
+  if (!written.endsWith(")")) return [];
+  const { title, year, otherTitles } = parseTitle(written);
+  if (year) return [];
+  const second = otherTitles.find((other) => titleKey(other) !== titleKey(title));
+  return !second || /\(a\.?k\.?a\b|, \S+ \(/i.test(written) ? [title] : [`${title} ${second}`];
 }
 
 function outcome(found: Known[]): Match {

@@ -59,7 +59,7 @@ export async function unseal(key: CryptoKey, envelope: Bytes): Promise<Bytes> {
   const plain = await crypto.subtle
     .decrypt({ name: "AES-GCM", iv, additionalData }, key, envelope.subarray(1 + NONCE_BYTES))
     .catch(() => {
-      throw new Unreadable("The server's copy of your vault is damaged or was altered, so it cannot be opened.");
+      throw new Unreadable("The server’s copy of your vault is damaged or was altered, so it cannot be opened.");
     });
   return new Uint8Array(plain);
 }

@@ -126,6 +126,14 @@ test("quotes left undoubled in a review cost no rating, however many rows have t
   expect(imported(text).get("1387")?.note).toBe('Needs a "bigger" boat');
 });
 
+test("MovieLens's titles match with their year in a column of its own, and no other bracket is dropped", () => {
+  const listing = catalogueOf([...FILMS, [31410, "Downfall (Untergang, Der) (2004)"], [7089, "Blow-Up (1966)"]]);
+  const rows = ['"Downfall (Untergang, Der)",2004,4', "Blow-Up (Blowup),1966,3", "Heat (short),1995,1"];
+  const text = `Title,Year,Rating\n${rows.join("\n")}`;
+  expect(summary(text, listing)).toEqual({ ratings: { 31410: 4, 7089: 3 }, ...NONE, not_in_catalogue: 1 });
+  expect(previewed(text, listing).films[2].match).toEqual({ outcome: "missing", candidates: [6] });
+});
+
 test("MovieLens ids match a catalogue without IMDb ids, unless they name quite another film", () => {
   const header = "movie_id,imdb_id,tmdb_id,rating,average_rating,title\n";
   const result = summary(`${header}64997,449040,,2,3,War of the Worlds (2005)\n6,1,,4,3,Casino (1995)`, withoutIds);

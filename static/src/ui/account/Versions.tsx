@@ -28,12 +28,15 @@ function Restore({ then, onDone }: { then: Entries; onDone: () => void }): JSX.E
     onDone();
   }
 
+  const effects = [
+    removedSince.length > 0 && `brings back ${count(removedSince.length, "film")} that you removed`,
+    changedSince.length > 0 && `takes back your changes to ${count(changedSince.length, "film")}`,
+  ].filter(Boolean);
   return (
     <Form submit="Restore" working="Restoring…" onSubmit={restore}>
       <p>
-        It holds {count(then.size, "film")}. Restoring it brings back {count(removedSince.length, "film")} that you
-        removed, and takes back your changes to {count(changedSince.length, "film")}. What you have published stays as
-        it is.
+        It holds {count(then.size, "film")}. {effects.length > 0 && `Restoring it ${effects.join(", and ")}.`} What you
+        have published stays as it is.
       </p>
       {addedSince.length > 0 && (
         <label class="check">
@@ -55,7 +58,7 @@ function Preview({
 }): JSX.Element {
   const { value, pending } = useLoaded(async () => entriesOf(await remote.read(version.version)), [version]);
   return (
-    <Dialog title={`Version ${version.version}, ${when(version.savedAt)}`} onClose={onClose}>
+    <Dialog title={`Your films on ${when(version.savedAt)}`} onClose={onClose}>
       {value ? <Restore then={value} onDone={onClose} /> : pending}
     </Dialog>
   );

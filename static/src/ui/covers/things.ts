@@ -66,12 +66,12 @@ export function waves(dice: Dice): Shape[] {
 }
 
 export function crowd(dice: Dice): Shape[] {
-  const [row, place] = [dice.pick([1, 2]), dice.pick([2, 3, 4])];
+  const [row, place, left] = [dice.pick([1, 2]), dice.pick([2, 3, 4]), dice.between(-8, 8)];
   const person = (rank: number, file: number): string =>
-    figure(8 + file * 28 + (rank % 2) * 14, 172 + rank * 46, 42 + rank * 3);
+    figure(left + file * 28 + (rank % 2) * 14, 172 + rank * 46, 42 + rank * 3);
   const others = times(4, (rank) => times(8, (file) => (rank === row && file === place ? "" : person(rank, file))));
   return [
-    fill("bright", circle(8 + place * 28 + (row % 2) * 14, 150 + row * 45, 29)),
+    fill("bright", circle(left + place * 28 + (row % 2) * 14, 150 + row * 45, 29)),
     fill("mid", others.flat()),
     fill("deep", person(row, place)),
   ];

@@ -37,7 +37,7 @@ function Measure({ name, term, share, unit, tone, children }: MeasureProps): JSX
 function valueInWords(kept: number, margin: number | null): string {
   if (kept + (margin ?? 0) < 0) return "In the trial, these profiles made other members’ recommendations worse.";
   const doubt = margin ? `, give or take ${inHundred(margin)} points` : "";
-  return `How much is left of the help that your true ratings would give other members${doubt}. Higher is kinder.`;
+  return `How much is left of the help that your true ratings would give other members${doubt}.`;
 }
 
 function Measures({ effect, falseOne }: { effect: Effect; falseOne: string }): JSX.Element {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { kindOf, labelOf, POLICY_TERMS, type PolicyLabel, type PolicyName } from "../../blur/labels";
+import { ledger } from "../../library/store";
 
 interface Props {
   label: PolicyLabel;
@@ -19,8 +20,13 @@ const FURTHER = {
 
 function Option({ name, label, onChange }: Props & { name: PolicyName }): JSX.Element {
   const [title, hint] = UP_FRONT[name] ?? [POLICY_TERMS[name].title];
-  const choose = (): void =>
-    onChange(POLICY_TERMS[name].kind === kindOf(label) ? labelOf(name, label.amount, label.scope) : labelOf(name));
+
+  function choose(): void {
+    const inUse = ledger.peek()?.label;
+    if (inUse?.name === name) onChange(inUse);
+    else onChange(POLICY_TERMS[name].kind === kindOf(label) ? labelOf(name, label.amount, label.scope) : labelOf(name));
+  }
+
   return (
     <label class="choice">
       <input type="radio" name="policy" value={name} checked={label.name === name} onChange={choose} />

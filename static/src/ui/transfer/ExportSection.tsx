@@ -37,7 +37,8 @@ export function ExportSection(): JSX.Element {
         <div class="card">
           <h3>Ratings</h3>
           <p class="hint">
-            {count(watched, "film")} that you rated or saw, with dates. A CSV for a spreadsheet, or for Letterboxd.
+            {watched ? count(watched, "film") : "The films"} that you rated or saw, with dates. A CSV for a spreadsheet,
+            or for Letterboxd.
           </p>
           <button type="button" class="button" disabled={!watched} onClick={downloadCsv}>
             <Icon name="download" /> Download ratings

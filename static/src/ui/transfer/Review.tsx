@@ -10,6 +10,7 @@ import type { MatchedRow, Reading } from "../../transfer/types";
 import { Notice } from "../parts/Notice";
 import { Pills } from "../parts/Pills";
 import { count } from "../words";
+import { Favourites } from "./Favourites";
 import { useFocusOnArrival } from "./focus";
 import { Counts, Lists } from "./Outcomes";
 import { ScaleQuestion, UnratedQuestion } from "./questions";
@@ -51,6 +52,7 @@ export function Review({ reading, catalogue, onSaved, onCancel }: Props): JSX.El
           {count(films.length, "film")} from{" "}
           {reading.sources.map((source) => SOURCE_WORDS[source] ?? source).join(" and ")}
         </h2>
+        <Favourites films={films} catalogue={catalogue} />
         <Counts films={films} picks={picks} skipped={skipped} />
         {!films.length && !skipped.length && !worthSaving && <Notice>The file lists no films.</Notice>}
         {reading.notices.map((notice) => (

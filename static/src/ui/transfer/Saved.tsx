@@ -48,7 +48,7 @@ export function Saved({ saving, onDone }: { saving: Saving; onDone: () => void }
         <button type="button" class="button" onClick={onDone}>
           Import another file
         </button>
-        <button type="button" class="button quiet" onClick={undo}>
+        <button type="button" class="button" onClick={undo}>
           Undo the import
         </button>
       </div>

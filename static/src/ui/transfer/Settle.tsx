@@ -49,7 +49,7 @@ export function Settle({ outcome, films, picks, catalogue, onPick }: Props): JSX
                     checked={picks.get(key) === filmId}
                     onChange={() => onPick(key, filmId)}
                   />
-                  {filmId ? <Candidate film={catalogue.byId.get(filmId)!} /> : "Another film"}
+                  {filmId ? <Candidate film={catalogue.byId.get(filmId)!} /> : "A different film"}
                 </label>
               ))}
             </div>
@@ -61,7 +61,11 @@ export function Settle({ outcome, films, picks, catalogue, onPick }: Props): JSX
 }
 
 function Candidate({ film }: { film: Film }): JSX.Element {
-  const facts = [film.otherTitles[0], film.genres.slice(0, 3).join(", "), count(film.raters, "rating")];
+  const facts = [
+    film.otherTitles[0],
+    film.genres.slice(0, 3).join(", "),
+    count(film.raters, "rating").replace(" ", "\u00a0"),
+  ];
   return (
     <span>
       {titleAndYear(film)}

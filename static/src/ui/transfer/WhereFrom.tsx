@@ -4,7 +4,7 @@ const DIRECTIONS = {
   Letterboxd: "In Settings, under Data, export your data. Drop the zip as it is.",
   IMDb: "Open Your ratings and choose Export. Your watchlist exports the same way.",
   Trakt: "In Settings, under Data, export. Drop the zip for your ratings, and its watchlist file if you want that too.",
-  Criticker: "On your profile, export your ratings as CSV.",
+  Criticker: "Under Resources, open Feeds & exports, and take your ratings as CSV.",
   MovieLens: "In Settings, under Import or export, download your ratings and your wishlist.",
   "A spreadsheet": "Head three columns Title, Year and Rating, and save it as CSV. Any usual scale will do.",
 };
