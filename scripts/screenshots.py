@@ -1,0 +1,93 @@
+"""Takes the pictures of the member's guide on a demo site of its own: `python -m scripts.screenshots`."""
+
+import base64
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect
+
+from scripts.chromium import chromium
+from tests.browser.account_steps import press, sign_up
+from tests.browser.film_steps import go, open_film, save_history, settled
+from tests.support.demo import demo_frame
+from tests.support.site import Site
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+DESK, PHONE = (1280, 900), (360, 740)
+# The member in the pictures has the ratings of this person in the demo data.
+PERSON = 17
+# The covers' grain would triple the size of a PNG.
+STYLE = ".cover::after { background: none !important } .toasts { display: none }"
+
+
+def picture(page: Page, size: tuple[int, int] = DESK, *, dark: bool = False) -> bytes:
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.emulate_media(color_scheme="dark" if dark else "light")
+    page.mouse.move(0, 0)
+    page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
+    return page.screenshot(style=STYLE)
+
+
+def side_by_side(browser: Browser, pictures: list[bytes]) -> bytes:
+    page = browser.new_page()
+    style = "margin: 12px; border: 1px solid #8a8171; border-radius: 14px"
+    tags = [f"<img style='{style}' src='data:image/png;base64,{base64.b64encode(png).decode()}'>" for png in pictures]
+    page.set_content(f"<div style='display: flex; width: max-content'>{''.join(tags)}</div>")
+    return page.locator("div").screenshot(omit_background=True)
+
+
+def history() -> bytes:
+    frame = demo_frame()
+    return str(frame[frame.userId == PERSON][["title", "year", "rating"]].to_csv(index=False)).encode()
+
+
+def tour(browser: Browser, page: Page) -> dict[str, bytes]:
+    pictures = {}
+    page.goto("/")
+    for place, stars in enumerate("4535"):
+        page.get_by_role("slider").nth(place).press(stars)
+    expect(page.get_by_text("Top pick so far")).to_be_visible()
+    pictures["first-visit"] = picture(page, (1280, 860))
+
+    sign_up(page, "ada")
+    page.goto("/#/import")
+    page.locator("input[type=file]").set_input_files({"name": "films.csv", "mimeType": "text/csv", "buffer": history()})
+    save_history(page)
+    go(page, "For you")
+    settled(page)
+    expect(page.locator(".save-status")).to_have_attribute("data-state", "saved")
+    pictures["for-you"] = picture(page, (1280, 1130))
+    phones = [picture(page, PHONE)]
+
+    page.goto("/#/browse?q=godfater")
+    expect(page.locator(".tile .bars").first).to_be_visible()
+    phones.append(picture(page, PHONE, dark=True))
+    open_film(page, "Stalker")
+    expect(page.locator(".odds .bars")).to_be_visible()
+    press(page, "Watchlist")
+    pictures["on-a-phone"] = side_by_side(browser, [*phones, picture(page, PHONE)])
+
+    page.goto("/#/my-films/taste")
+    expect(page.get_by_role("heading", name="Genres")).to_be_visible()
+    pictures["my-taste"] = picture(page, dark=True)
+
+    go(page, "Privacy")
+    press(page, "Preview what will be sent")
+    expect(page.locator(".comparison")).to_be_visible()
+    pictures["preview"] = page.get_by_role("dialog").screenshot(style=STYLE)
+    return pictures
+
+
+def main() -> None:
+    expect.set_options(timeout=60_000)
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, Site.demo(folder) as site, chromium() as browser:
+        page = browser.new_page(base_url=site.url, reduced_motion="reduce", bypass_csp=True)
+        page.set_default_timeout(60_000)
+        for name, png in tour(browser, page).items():
+            (IMAGES / f"{name}.png").write_bytes(png)
+            print(f"{name}.png: {len(png) // 1000} kB")
+
+
+if __name__ == "__main__":
+    main()
