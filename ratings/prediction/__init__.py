@@ -1,1 +1,1 @@
-"""The `predict` command's work: files in, a file out, by the scorers that the site runs. Nothing here imports Django."""
+"""The `predict` command's work: files in, a file out, by the scorers that the site runs, without Django."""

@@ -1,5 +1,6 @@
 from typing import Any
 
+import axes.admin  # noqa: F401  It must register its models before they can be taken out again.
 from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.conf import settings

@@ -84,7 +84,8 @@ def fill_site(
         raise CopyError("This data comes from an earlier release. Copy it into a database that has no tables yet.")
     progress("Creating the tables")
     executor = MigrationExecutor(connection)
-    executor.migrate([migration for migration in migrations if migration not in executor.loader.applied_migrations])
+    superseded = {parent.key for name in migrations for parent in executor.loader.graph.node_map[name].parents}
+    executor.migrate([name for name in migrations if name not in superseded])
     with transaction.atomic():
         # Migrating makes permissions and content types. The source's own, with their ids, replace them.
         flush = connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models])

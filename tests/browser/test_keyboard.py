@@ -8,9 +8,7 @@ from tests.browser.film_steps import HISTORY, expect_stars, heading, settled, ti
 from tests.support.pages import PHONE, scrolls_sideways
 
 IS_FOCUSED = "element => element === document.activeElement"
-IS_BEFORE_FOCUS = (
-    "node => node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING"
-)
+IS_BEFORE_FOCUS = "node => node.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING"
 IS_UNCOVERED = """element => {
     const {left, top, width, height} = element.getClientRects()[0];
     const onTop = document.elementFromPoint(left + width / 2, top + height / 2);

@@ -88,7 +88,8 @@ def test_a_newcomer_rates_publishes_under_rr_and_sees_the_engines_numbers(member
     expect(page.locator("article.pick").nth(1)).to_contain_text(re.compile(r"From \d+ neighbours"))
     shown = page.locator("article.pick").evaluate_all(
         """cards => cards.map(card => [Number(card.dataset.film), Object.fromEntries(
-            [...card.querySelectorAll('.bar')].map(bar => [bar.dataset.query, bar.querySelector('.bar-chance').textContent])
+            [...card.querySelectorAll('.bar')]
+                .map(bar => [bar.dataset.query, bar.querySelector('.bar-chance').textContent])
         )])"""
     )
     assert len(shown) >= 20 and not dict(shown).keys() & true.keys()

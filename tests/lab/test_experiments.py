@@ -32,7 +32,9 @@ def real_ratings(folder, scale="half stars", people=60):
 
 def experiment(name, data, out, *flags):
     """Runs it, and returns a reader of its tables."""
-    call_command("experiment", name, "--quick", f"--data={data}", f"--out={out}", *flags, verbosity=0, stdout=StringIO())
+    call_command(
+        "experiment", name, "--quick", f"--data={data}", f"--out={out}", *flags, verbosity=0, stdout=StringIO()
+    )
     page = (out / f"{name}.html").read_text()
     assert 'class="chart-interval"' in page
     assert "Published" in page
@@ -97,7 +99,9 @@ def test_a_seed_gives_the_same_files_again_and_another_seed_does_not(tmp_path):
 def test_bad_input_is_named_and_nothing_is_written(tmp_path, arguments, message):
     data = real_ratings(tmp_path, people=5)
     with pytest.raises(CommandError, match=message):
-        call_command("experiment", f"--out={tmp_path}/out", *(each.format(data=data) for each in arguments), verbosity=0)
+        call_command(
+            "experiment", f"--out={tmp_path}/out", *(each.format(data=data) for each in arguments), verbosity=0
+        )
     assert not (tmp_path / "out").exists()
 
 

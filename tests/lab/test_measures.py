@@ -89,7 +89,7 @@ def test_respondents_are_weighed_by_their_blurred_profile(threshold):
     published, held = replace(ratings, levels=(blurred[seen] - 1).astype(np.uint8)), np.arange(0, len(ratings), 7)
     cells = zip(ratings.rows[held], ratings.columns[held], strict=True)
     plain = [plain_prediction(true * seen, blurred * seen, *cell, threshold) for cell in cells]
-    assert Poll(threshold=threshold).predict(ratings, published, held).T == pytest.approx(np.array(plain))
+    assert pytest.approx(np.array(plain)) == Poll(threshold=threshold).predict(ratings, published, held).T
 
 
 def test_when_everyone_declines_the_askers_other_ratings_stand_in():

@@ -15,7 +15,7 @@ BEST = 10
 
 @dataclass(frozen=True)
 class Poll:
-    """Each respondent answers with the chance `response_rate`. A `threshold` hears all who reach it, not the best ten."""
+    """Each respondent answers with the chance `response_rate`. A `threshold` hears all who reach it, not only ten."""
 
     response_rate: float = 1.0
     threshold: float | None = None

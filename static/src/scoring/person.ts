@@ -69,7 +69,8 @@ function tasteFromHabits(model: TasteModel, tally: Tally, count: number): Float6
   ];
   const taste = new Float64Array(model.tasteSize);
   habits.forEach((habit, row) => {
-    for (let axis = 0; axis < taste.length; axis++) taste[axis] += habit * model.priorWeights[row * taste.length + axis];
+    for (let axis = 0; axis < taste.length; axis++)
+      taste[axis] += habit * model.priorWeights[row * taste.length + axis];
   });
   return taste;
 }
@@ -77,7 +78,9 @@ function tasteFromHabits(model: TasteModel, tally: Tally, count: number): Float6
 /** Bayesian linear regression: the taste, and the squared error that is left, in units of the usual noise. */
 function posterior(model: TasteModel, tally: Tally, prior: Float64Array): { taste: Float64Array; surprise: number } {
   const size = model.tasteSize;
-  const rows = Array.from({ length: size + 1 }, (_, at) => tally.gram.subarray(at * (size + 1), at * (size + 1) + size));
+  const rows = Array.from({ length: size + 1 }, (_, at) =>
+    tally.gram.subarray(at * (size + 1), at * (size + 1) + size),
+  );
   const pull = rows[size];
   const unexplained = pull.map((each, axis) => each - inner(rows[axis], prior));
   const precision = new Float64Array(model.priorPrecision).map(

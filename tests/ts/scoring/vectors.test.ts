@@ -18,13 +18,22 @@ test.each(Object.keys(CASES))("the browser answers as Python does: %s", (name) =
   for (const { rated, asked, ...python } of CASES[name].people) {
     const person = foldIn(model, rated);
     const seen = familiarity(model, person);
-    expectClose(asked.flatMap((column) => distribution(model, person, column)), python.distributions.flat());
-    expectClose(asked.map((column) => seen[column]), python.familiarity);
+    expectClose(
+      asked.flatMap((column) => distribution(model, person, column)),
+      python.distributions.flat(),
+    );
+    expectClose(
+      asked.map((column) => seen[column]),
+      python.familiarity,
+    );
     expectClose(leaveOneOut(model, rated), python.leaveOneOut);
     expect(asked.map((column) => basis(model, person, column))).toEqual(python.basis);
     for (const { query, alpha, scores } of python.rankings) {
       const best = recommender.rank({ rated, query, alpha, method: "taste", allowed, limit: 5 });
-      expectClose(best.map((each) => probability(each.distribution, query) * seen[each.column] ** alpha), scores);
+      expectClose(
+        best.map((each) => probability(each.distribution, query) * seen[each.column] ** alpha),
+        scores,
+      );
     }
   }
 });

@@ -13,7 +13,7 @@ const QUERY_LABELS = Object.fromEntries(
       {name} <small aria-hidden="true">{QUERY_STARS[query as Query]}</small>
     </>,
   ]),
-);
+) as Record<Query, JSX.Element>;
 
 export function QueryPills(): JSX.Element {
   return (
