@@ -40,11 +40,11 @@ class DashboardAdmin(ReadByAllStaff, admin.ModelAdmin):
 
 class RebuildStepInline(ReadByAllStaff, admin.TabularInline):
     model = RebuildStep
-    fields = readonly_fields = ["worker", "started_at", "heartbeat_at", "finished_at", "seconds"]
+    fields = readonly_fields = ("worker", "started_at", "heartbeat_at", "finished_at", "seconds")
 
 
 @admin.register(Rebuild)
 class RebuildAdmin(ReadByAllStaff, admin.ModelAdmin):
-    list_display = fields = readonly_fields = ["version", "state", "started_at", "seconds", "error"]
+    list_display = fields = readonly_fields = ("version", "state", "started_at", "seconds", "error")
     list_filter = ["state"]
     inlines = [RebuildStepInline]

@@ -82,7 +82,7 @@ class FilmAdmin(admin.ModelAdmin):
 class CorpusPartAdmin(admin.ModelAdmin):
     """Read-only: `load_dataset` adds and replaces them."""
 
-    list_display = fields = ["name", "films", "people", "ratings", "loaded_at"]
+    list_display = fields = ("name", "films", "people", "ratings", "loaded_at")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from urllib.parse import quote
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +22,9 @@ def built(name: str) -> str:
 @ensure_csrf_cookie
 @cache_control(no_cache=True)
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "index.html", json.loads(built("bundle.json")))
+    # Browsers ask for an icon again whenever the fragment changes, which would tell the server of each step.
+    icon = f"data:image/svg+xml,{quote(built('icon.svg'))}"
+    return render(request, "index.html", {**json.loads(built("bundle.json")), "icon": icon})
 
 
 @require_safe

@@ -139,7 +139,7 @@ CELERY_BEAT_SCHEDULE = {
     for task in ("ratings.tasks.rebuild_if_due", "privacy.tasks.audit_if_due")
 }
 
-NEIGHBOURS = {
+NEIGHBOURS: dict[str, Any] = {
     "k": number("NEIGHBOURS_K", 200, 1, 5000),
     "min_common": number("NEIGHBOURS_MIN_COMMON", 2, 2),
     "min_similarity": number("NEIGHBOURS_MIN_SIMILARITY", 0.1, 0, 1),
@@ -224,7 +224,7 @@ LOGGING = {
     "loggers": {
         "django.request": {"level": "ERROR"},
         "gunicorn.access": {"level": "ERROR", "propagate": False},
-        "gunicorn.error": {"level": "WARNING"},
+        "gunicorn.error": {"level": "WARNING", "propagate": True},
         "ratings": {"level": "INFO"},
         "privacy": {"level": "INFO"},
     },

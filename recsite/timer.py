@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 def run_schedule() -> None:
     """Until `serve` is gone. Each run has a process of its own: its memory comes back, and a crash ends it alone."""
     parent = os.getppid()
-    tasks = [import_string(entry["task"]) for entry in settings.CELERY_BEAT_SCHEDULE.values()]
+    tasks = [import_string(name) for name in settings.CELERY_BEAT_SCHEDULE]
     running: dict[str, BaseProcess] = {}
     while os.getppid() == parent:
         for task in tasks:

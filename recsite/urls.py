@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from recsite.health import healthz
@@ -7,7 +7,7 @@ from recsite.health import healthz
 admin.site.site_header = admin.site.site_title = "Soft Focus"
 admin.site.index_title = "Staff"
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("recsite.accounts.urls")),
     path("", include("ratings.api.film_urls")),
     path("", include("ratings.api.urls")),
@@ -23,3 +23,5 @@ urlpatterns = [
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("admin/", admin.site.urls),
 ]
+
+handler404 = "recsite.errors.not_found"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import django
+from django.db import connections
 
 from scripts.services import Cluster
 from tests.support.processes import Process, free_port
@@ -41,7 +42,7 @@ def stack(folder: Path) -> Iterator[Site]:
         try:
             yield site
         finally:
-            django.db.connections.close_all()
+            connections.close_all()
 
 
 def celery(site: Site, name: str, *arguments: str) -> Process:

@@ -68,4 +68,4 @@ class Examination:
         tastes = fold_in_everyone(model, self.known).taste
         predicted = (tastes[hidden.rows] * model.factors[hidden.columns]).sum(axis=1)
         errors = predicted - level_positions(hidden.scale.size)[hidden.levels]
-        return np.bincount(self._person[hidden.rows], errors**2)
+        return np.bincount(self._person[hidden.rows], errors**2).astype(np.float64)

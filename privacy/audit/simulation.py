@@ -104,7 +104,7 @@ class Trial:
 
     def _guessers_errors(self, published: Ratings) -> NDArray[np.float64]:
         """For the first profiles: each row less what the rest of its profile predicts."""
-        rows = np.flatnonzero(published.sizes[: self.plan.guessed_people])
+        rows = np.flatnonzero(published.sizes[: self.plan.guessed_people]).tolist()
         predicted = np.concatenate([[], *(taste.leave_one_out(self.model, *published.person(row)) for row in rows)])
         return published.values[: len(predicted)] - predicted
 

@@ -75,4 +75,5 @@ def _gathered(true: Ratings, people: Sequence[NDArray[np.int64]]) -> Blurred:
 
 def _facts(ratings: Ratings) -> NDArray[np.int64]:
     """One number for each "this person gave this film this level"."""
-    return (ratings.rows.astype(np.int64) * ratings.n_films + ratings.columns) * ratings.scale.size + ratings.levels
+    cells = ratings.rows.astype(np.int64) * ratings.n_films + ratings.columns
+    return np.add(cells * ratings.scale.size, ratings.levels, dtype=np.int64)

@@ -26,7 +26,7 @@ def dealt_in(edition: Edition, batch: list[Row], key: bytes) -> Edition:
     staying = [row for row in edition.rows if row.until or row.group != smallest]
 
     noise = uniforms(key, np.array([row.film_id for row in pool], np.int64), Draw.DEAL)
-    order = np.lexsort((noise, [row.real for row in pool]))
+    order = np.lexsort((noise, np.array([row.real for row in pool])))
     count = max(1, (len(pool) + GROUP_ROWS // 2) // GROUP_ROWS)
     first = max((row.group for row in edition.rows), default=0) + 1
     dealt = [pool[position]._replace(group=first + turn % count) for turn, position in enumerate(order)]

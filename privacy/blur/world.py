@@ -74,7 +74,7 @@ class World:
             np.arange(reference.n_films) if film_ids is None else np.asarray(film_ids, np.int64),
             facts,
             np.bincount(reference.columns, minlength=reference.n_films).astype(np.float64),
-            np.bincount(reference.levels, minlength=reference.scale.size) + 1 / reference.scale.size,
+            np.bincount(reference.levels, minlength=reference.scale.size).astype(np.float64) + 1 / reference.scale.size,
             predictor or (lambda columns, levels: taste_forecast(model(), columns, levels)),
             reference.scale,
         )

@@ -17,7 +17,7 @@ def pick(frame: pd.DataFrame, **wanted: Any) -> pd.DataFrame:
 def curves(frame: pd.DataFrame, by: str, x: str, y: str) -> list[Series]:
     """A series for each value of `by`, with the intervals in `low` and `high`."""
     return [
-        Series(str(name), *(part[column].to_numpy() for column in (x, y, "low", "high")))
+        Series(str(name), part[x].to_numpy(), part[y].to_numpy(), part.low.to_numpy(), part.high.to_numpy())
         for name, part in frame.groupby(by, sort=False)
     ]
 

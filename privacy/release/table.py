@@ -40,14 +40,15 @@ class DistortedProfiles:
         stored = profiles.sparse(profiles.values)[rng.permutation(profiles.n_people)][:, columns].toarray()
         # Someone with none of these films would be a row of means: no member at all, but counted as cover.
         stored = stored[stored.any(axis=1)]
-        _check(*stored.shape, settings.rank)
+        _check(len(stored), len(columns), settings.rank)
         rated = stored > 0
         filled = np.where(rated, stored, stored.sum(axis=0) / rated.sum(axis=0))
         table = distort(filled, settings, int(rng.integers(2**32)), progress).round(2)
 
         progress("Measuring linkage")
         rated = rated[:MOST_SOUGHT]
-        cells = Ratings.from_triples(*np.nonzero(rated), np.zeros(rated.sum()), rated.shape)
+        people, films = np.nonzero(rated)
+        cells = Ratings.from_triples(people, films, np.zeros(rated.sum()), rated.shape)
         some = cells.where(places(cells, rng.random(len(cells))) < KNOWN_RATINGS).sparse().toarray() > 0
         found = (_found(filled, table, known) for known in (some, rated))
         return cls(columns, table, TableChange.between(filled, table), *found)

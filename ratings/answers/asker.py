@@ -24,8 +24,8 @@ class Asker:
 
     @classmethod
     def of(cls, snapshot: LoadedSnapshot, account_id: int | None) -> Self:
-        stored = Profile.objects.filter(pk=account_id).values_list("digest", "packed") if account_id else ()
-        for digest, packed in stored:
+        if account_id and (stored := Profile.objects.filter(pk=account_id).values_list("digest", "packed")[:1]):
+            digest, packed = stored[0]
             return cls(*snapshot.films.place(ProfileRows.unpack(packed)), digest, snapshot.members.position(account_id))
         return cls(np.empty(0, np.int32), np.empty(0, np.uint8))
 

@@ -1,5 +1,7 @@
 """The schema of refusals."""
 
+from typing import Any
+
 from drf_spectacular.utils import OpenApiResponse
 
 DETAIL = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
@@ -12,13 +14,16 @@ MEANINGS = {
     413: "The request is too large.",
     415: "The body is not JSON.",
     429: "Too many requests. `Retry-After` says how long to wait.",
-    503: "The site has no snapshot yet.",
+    503: "The database cannot be reached, or the site has no snapshot yet.",
 }
 
 
-def refusals(*statuses: int) -> dict[int, OpenApiResponse]:
-    """These statuses, and the three that any route can give."""
-    return {
+def refusals(*statuses: int) -> dict[Any, OpenApiResponse]:
+    """These statuses, and those that any route can give."""
+    found: dict[Any, OpenApiResponse] = {
         status: OpenApiResponse({"type": "object"} if status == 400 else DETAIL, MEANINGS[status])
-        for status in sorted({401, 403, 429, *statuses})
+        for status in sorted({401, 403, 429, 503, *statuses})
     }
+    # The web server refuses this before the API sees it.
+    found[414, "text/html"] = OpenApiResponse({"type": "string"}, "The address is longer than about 4,000 bytes.")
+    return found

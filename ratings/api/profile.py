@@ -1,6 +1,6 @@
 """`profile/`: the one thing that a member publishes."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.utils.decorators import method_decorator
 from django.utils.http import quote_etag
@@ -51,7 +51,7 @@ class ProfileView(APIView):
         label, rows = body.validated_data["policy"], body.validated_data["ratings"]
         if label.name == "private":
             return self.delete(request)
-        return _shown(publish(request.user.pk, label, rows, condition_of(request)))
+        return _shown(publish(cast(int, request.user.pk), label, rows, condition_of(request)))
 
     @extend_schema(
         summary="Withdraw your profile",
@@ -60,7 +60,7 @@ class ProfileView(APIView):
         responses={204: None, **refusals(412)},
     )
     def delete(self, request: Request) -> Response:
-        withdraw(request.user.pk, condition_of(request))
+        withdraw(cast(int, request.user.pk), condition_of(request))
         return Response(status=204)
 
     def handle_exception(self, exc: Exception) -> Response:

@@ -60,7 +60,7 @@ class FilmForm(forms.ModelForm):
 
 class FilmChoice(forms.ModelChoiceField):
     def label_from_instance(self, film: Film) -> str:
-        facts = [f"id {film.pk}", film.imdb_id and imdb_text(film.imdb_id), *film.genres]
+        facts = [f"id {film.pk}", imdb_text(film.imdb_id) if film.imdb_id else "", *film.genres]
         return f"{film}: {', '.join(filter(None, facts))}"
 
 

@@ -46,8 +46,9 @@ def join_films(
         # An earlier record may have brought this IMDb id.
         film = film or index.by_imdb.get(record.imdb_id)
         if film is None and namesakes[_name(record)] == 1 and (film := index.by_name(record)):
-            film = None if film.pk in claimed else film
-            claimed.add(film and film.pk)
+            taken = film.pk in claimed
+            claimed.add(film.pk)
+            film = None if taken else film
         films.append(index.fill_in(index.survivor(film) if film else Film(title=record.title), record))
     return films
 

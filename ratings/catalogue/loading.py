@@ -63,7 +63,8 @@ def load_dataset(dataset: Dataset, progress: Progress = silent, alone: bool = Fa
     progress("Saving")
     _save(dataset.name, digest, arrays, films, new, changed, repeated, state)
     joined = len({film.pk for film in films}) - len(new)
-    return Loaded(False, len(new), joined, len(untitled), [part.name for part in repeated], larger and larger.name)
+    replaced = [part.name for part in repeated]
+    return Loaded(False, len(new), joined, len(untitled), replaced, larger.name if larger else None)
 
 
 def _arrays(dataset: Dataset) -> PartArrays:

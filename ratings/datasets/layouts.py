@@ -67,14 +67,14 @@ def assemble(
     known = np.array([position.get(repeats.get(each, each), -1) for each in frame.film.cat.categories], np.int32)
     columns = known[frame.film.cat.codes]
     if (columns < 0).any():
-        line = frame.index[columns.argmin()]
+        line = frame.index[int(columns.argmin())]
         raise DatasetError.at(rows.file, line, f"film {frame.film[line][:60]} is not in the list of films.")
     values = frame.rating.to_numpy()
     scale = scale or likeliest_scale(values)
     if (misfits := scale.misfits(values)).any():
-        line = frame.index[misfits.argmax()]
+        line = frame.index[int(misfits.argmax())]
         raise DatasetError.at(rows.file, line, f"the rating {frame.rating[line]:g} is off the scale of {scale.words}.")
-    people = frame.user.cat.codes.to_numpy(np.int32)
+    people = np.asarray(frame.user.cat.codes, np.int32)
     times = frame.time.to_numpy() if "time" in frame and frame.time.any() else None
     order = matrix_order(people, columns, times)
     return Dataset(

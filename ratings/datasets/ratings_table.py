@@ -68,7 +68,8 @@ def read_rating_rows(
     parts, count = [], 0
     for table in table_parts(file, Columns(headings, required, bare, numeric=required[-1]), raw=["time"]):
         columns = {
-            name: _codes(table, name, ids[name]) if name in ids else _values(table, name) for name in table.cells
+            name: _codes(table, name, ids[name]) if name in ids else _values(table, name)
+            for name in table.cells.columns
         }
         parts.append(pd.DataFrame(columns, table.cells.index))
         count += len(table.cells)

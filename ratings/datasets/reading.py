@@ -58,7 +58,7 @@ def _files(path: Path, stack: ExitStack) -> dict[str, File]:
         return {"ratings": path}
     # A file with a layout's name brings along the files beside it that describe its films.
     beside = {ROLES[file.name.lower()]: file for file in sorted(path.parent.iterdir()) if file.name.lower() in ROLES}
-    return {other: file for other, file in beside.items() if other != "ratings"} | {role: path}
+    return {**{other: file for other, file in beside.items() if other != "ratings"}, role: path}
 
 
 def _one_set(name: str, files: Iterable[File]) -> dict[str, File]:

@@ -14,11 +14,14 @@ File = Path | zipfile.Path
 BLOCK = 2**25
 LONGEST_LINE = 2**20
 
-# MovieLens 1M is Latin-1 and 10M is UTF-8, under the same file names.
-codecs.register_error(
-    "western",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
-)
+
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    """MovieLens 1M is Latin-1 and 10M is UTF-8, under the same file names."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("western", _as_western)
 
 
 def text_blocks(file: File) -> Iterator[tuple[int, str]]:

@@ -2,6 +2,7 @@
 
 import mmap
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -68,7 +69,7 @@ class Workbench:
     def _ratings(self) -> Ratings:
         """Writable copies: for read-only arrays Numba would compile the training kernels a second time."""
         lists = self.gathered.population.by_person
-        trust = {name: array.copy() for name, array in read_arrays(self._borrow(TRUST)).items()}
+        trust: dict[str, Any] = {name: array.copy() for name, array in read_arrays(self._borrow(TRUST)).items()}
         return Ratings(
             lists.indptr.copy(), lists.columns.copy(), lists.levels.copy(), len(self.gathered.films), **trust
         )

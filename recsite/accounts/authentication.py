@@ -31,7 +31,7 @@ class TokenAuthentication(knox.TokenAuthentication):
 
 
 class TokenScheme(KnoxTokenScheme):
-    target_class = TokenAuthentication
+    target_class = f"{__name__}.TokenAuthentication"
 
 
 class BrowserAuthentication(SessionAuthentication):
@@ -49,7 +49,7 @@ class BrowserAuthentication(SessionAuthentication):
 
 
 class BrowserScheme(SessionScheme):
-    target_class = BrowserAuthentication
+    target_class = f"{__name__}.BrowserAuthentication"
 
 
 class BrowserOnly(BasePermission):

@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.core.management import call_command
@@ -16,7 +17,7 @@ from django.core.management.color import no_style
 from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import Field, Model
 from django.utils.duration import duration_iso_string
 
 from ratings.progress import Progress
@@ -100,7 +101,8 @@ def fill_site(
 def _insert(model: type[Model], lines: Iterable[str | bytes]) -> int:
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
     for field in fields.values():
-        field.auto_now = field.auto_now_add = False
+        # Values are copied as they stand: no field may stamp the time or derive its own.
+        field.pre_save = partial(Field.pre_save, field)
     batch: list[Model] = []
     count = size = 0
     for line in lines:

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.site import Site
 
-PATIENCE = 60_000
+PATIENCE = int(os.environ.get("PATIENCE", 60)) * 1000
 expect.set_options(timeout=PATIENCE)
 
 

@@ -83,7 +83,7 @@ def test_from_an_import_to_a_published_profile_and_out_and_in_again(page):
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Space")
     chooser.value.set_files(HISTORY)
-    use(page, "radio", "Sabrina (1954)", "Space")
+    use(page, "radio", "Sabrina (19", "Space")
     use(page, "button", "Save 8 films")
 
     use(page, "link", "Sign up")

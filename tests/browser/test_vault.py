@@ -124,7 +124,8 @@ def test_a_tampered_vault_is_kept_and_an_earlier_version_is_offered(member, site
     expect_save_state(phone, "saved")
     expect_ratings(phone, START | {MATRIX: 2})
     assert blobs(site, name)[-2] == tampered
-    save_now(laptop)
+    with laptop.expect_response(lambda answer: answer.request.method == "PUT"):
+        save_now(laptop)
     save_now(phone)
     expect_ratings(phone, START | {MATRIX: 2, PARK: 5})
 

@@ -25,7 +25,8 @@ def expect_ratings(page, ratings):
     expect(page.get_by_role("heading", name="My films", level=1)).to_be_visible()
     for title, rating in ratings.items():
         expect(stars(page, title)).to_have_attribute("aria-valuenow", str(rating))
-    expect(page.get_by_role("slider")).to_have_count(len(ratings))
+    # A deleted rating keeps its row, with no stars, for as long as the page stays open.
+    expect(page.locator("[role=slider]:not([aria-valuenow='0'])")).to_have_count(len(ratings))
 
 
 def databases(page):

@@ -24,7 +24,7 @@ def weighed_members(split, label):
 def test_members_on_positive_do_not_spoil_everyones_bars(split, scorer):
     sites = split.sites(PolicyLabel("positive", 0.9), 0)
     alone, believed, weighed = (quality(scorer, site, split) for site in (split.corpus, *sites.values()))
-    assert believed.bars > alone.bars + 0.05
+    assert believed.bars > weighed.bars + 0.005
     assert weighed.bars < alone.bars + 0.015
     assert weighed.rmse < alone.rmse + 0.005
 

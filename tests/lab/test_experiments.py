@@ -61,8 +61,8 @@ def test_decoys_hide_from_the_guesser_only_as_their_values_allow(tmp_path, scale
     assert len(errors) == 3 * (1 + 5 * 2)
     assert (errors.query("policy == 'none'").change == 0).all()
     wrong = read("guesses").query("measure == 'wrong_guesses' and amount == 1").set_index(["threshold", "policy"]).value
-    # With a threshold of 0 all are called false, which is wrong for the real half.
-    assert wrong[0].tolist() == pytest.approx([0.5] * 5, abs=0.03)
+    # With a threshold of 0 all but exact hits are called false, which is wrong for the real half.
+    assert wrong[0].tolist() == pytest.approx([0.5] * 5, abs=0.05)
     assert wrong[1]["rrs"] > wrong[1]["mix"] > wrong[1]["rr"]
     assert read("exposure").query("measure == 'linkage'").value.min() > 0.8
 
@@ -72,8 +72,10 @@ def test_substitution_hurts_most_where_the_blurred_rating_is_returned(tmp_path, 
     read = experiment("substitution", real_ratings(tmp_path, scale), tmp_path / "out")
     everyone = read("by-policy").query("group == 'all people'").set_index(["amount", "policy", "setting"]).sort_index()
     assert everyone.error[0].nunique() == 1
-    assert everyone.rise[0.9, "negative", "central"] > 0.25
-    assert abs(everyone.rise[0.9, "negative", "respondents"]) < 0.05
+    # Below zero, a profile of lowest ratings has a negative cosine to most people, who then do not hear it.
+    policy, least = ("positive", 0.1) if scale == "continuous" else ("negative", 0.25)
+    assert everyone.rise[0.9, policy, "central"] > least
+    assert abs(everyone.rise[0.9, policy, "respondents"]) < 0.05
     assert set(read("by-level").rating) == set(read("by-replaced").rating)
 
 

@@ -90,5 +90,5 @@ def _recommended(errors: pd.DataFrame, figures: pd.DataFrame) -> Finding:
         "Judged by accuracy and by the guesser alone.",
         f"Change in error: {_changes(errors)[1]} At amount {USUAL_AMOUNT}, {observed}. "
         "Hiding well is taken as an AUC under 0.75.",
-        verdict(cheap, (figures.observer_auc < 0.75).all()),
+        verdict(cheap, bool((figures.observer_auc < 0.75).all())),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from privacy.blur.batch import Batch, Rows
 from privacy.blur.policies import blur
@@ -31,6 +32,9 @@ def blur_every_way(
     largest = drawn(policies[0], amounts[-1])
     free[:] = False
     free[largest.columns[~largest.real]] = True
-    parts = [np.searchsorted(largest.columns, drawn(policies[0], amount).columns) for amount in amounts[:-1]]
+    parts: list[NDArray[np.intp] | slice] = [
+        np.searchsorted(largest.columns, drawn(policies[0], amount).columns) for amount in amounts[:-1]
+    ]
+    parts.append(slice(None))
     wholes = [largest, *(drawn(policy, amounts[-1]) for policy in policies[1:])]
-    return [Rows(*(array[part] for array in whole)) for whole in wholes for part in (*parts, slice(None))]
+    return [Rows._make(array[part] for array in whole) for whole in wholes for part in parts]

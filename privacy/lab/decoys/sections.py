@@ -19,7 +19,7 @@ def _accuracy(errors: pd.DataFrame, runs: pd.DataFrame) -> Section:
     charts = []
     for protocol in PROTOCOLS:
         ours = curves(pick(errors[errors.amount > 0], protocol=protocol), "policy", "amount", "change")
-        changes = PUBLISHED_ERRORS.loc[protocol] - PUBLISHED_ERRORS.loc[protocol, "none"]
+        changes = {policy: (PUBLISHED_ERRORS[policy] - PUBLISHED_ERRORS["none"])[protocol] for policy in POLICIES}
         theirs = [
             Series(f"published {policy}", [1], [changes[policy]], look=look, joined=False, published=True)
             for look, policy in enumerate(POLICIES)
@@ -54,7 +54,7 @@ def _guesser(results: Results) -> Section:
     threshold, evenness = Axis("Threshold, in stars"), pick(results.exposure, measure="evenly_adding")
     usual = pick(evenness, amount=USUAL_AMOUNT)
     bars = [
-        Bars("here", *(usual[column].to_numpy() for column in ("value", "low", "high"))),
+        Bars("here", usual.value.to_numpy(), usual.low.to_numpy(), usual.high.to_numpy()),
         Bars("published", [PUBLISHED_EVENNESS.get(policy) for policy in POLICIES]),
     ]
     return Section(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,7 @@ def measure(sample: Sample, design: Design, request: Request) -> Trials:
             people = [_profiles(known, row, design, world, seed) for row in range(known.n_people)]
             watcher = Watcher(sample, training, known, knn, seed) if given < 0 and run < design.watched_runs else None
             for label, profiles in zip(labels, zip(*people, strict=True), strict=True):
-                setting = {"policy": label.name, "amount": label.amount, "run": run}
+                setting: dict[str, Any] = {"policy": label.name, "amount": label.amount, "run": run}
                 errors.append(setting | {"protocol": protocol, "mae": _error(knn, profiles, hidden)})
                 if watcher and label.amount:
                     curves, evenness = watcher.guess(profiles)

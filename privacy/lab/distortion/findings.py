@@ -77,8 +77,9 @@ def _threshold(results: Results) -> Finding:
 
 
 def _rank(results: Results) -> Finding:
+    by_loss = results.by_rank.groupby("loss")
     best = {
-        measure: {loss: int(rows["rank"][rows[measure].idxmax()]) for loss, rows in results.by_rank.groupby("loss")}
+        measure: {str(loss): int(rows["rank"].iloc[int(rows[measure].argmax())]) for loss, rows in by_loss}
         for measure in ("rp", "rp_by_order")
     }
     wording = "{squared} under squared error, {kl} under KL".format

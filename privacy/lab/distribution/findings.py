@@ -36,7 +36,7 @@ def _better_than_knn(cells: pd.DataFrame) -> Finding:
 
 def _lead_on_thin_data(cells: pd.DataFrame) -> Finding:
     precision = cells.pivot(index="method", columns="thinning", values="precision")
-    lead = precision.loc[PUBLISHED] - precision.loc["knn"]
+    lead = {n: float(precision[n][PUBLISHED] - precision[n]["knn"]) for n in (1, 8)}
     full, thin = (f"{precision[n][PUBLISHED]:.2f} against {precision[n]['knn']:.2f}" for n in (1, 8))
     return Finding(
         "Its lead over knn grows as the data thins",

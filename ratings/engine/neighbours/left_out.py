@@ -40,7 +40,7 @@ def witnesses(
     own, centred = population.scale.values[levels], settings.similarity == "pearson"
     bars = float(settings.min_common), float(max(1, round(settings.min_similarity * PRECISION)))
     count = _gather(population.by_film, population.means, frozen(columns), own, centred, places, exclude, *bars, found)
-    return Witnesses(*(array[:count] for array in found))
+    return Witnesses._make(array[:count] for array in found)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -17,7 +17,7 @@ from ratings.engine.scale import Query, Scale
 SMOOTHING = 10
 
 
-def frozen(values: ArrayLike, dtype: DTypeLike = None) -> NDArray:
+def frozen(values: ArrayLike, dtype: DTypeLike | None = None) -> NDArray:
     """A read-only view. Numba compiles a kernel anew for writable arrays, and a snapshot's never are."""
     view = np.ascontiguousarray(values, dtype).view()
     view.setflags(write=False)

@@ -64,7 +64,7 @@ def overlaps(
         for entry in range(np.uint64(indptr[column]), np.uint64(indptr[column + 1])):
             row, t = np.uint32(rows[entry]), trust[entry] if len(trust) else one
             y = offsets[entry] if centred else offsets[entry] + means[row]
-            _add_products(sums, row, (t * y, t * y, t, t), (x, y, x * x, one))
+            _add_products(sums, row, (t * y, t * y, t, t), (x, y, x * x, one))  # type: ignore[call-arg]
     return sums
 
 
@@ -92,8 +92,8 @@ def _candidates(sums: NDArray[np.float32], min_common: float, least: int) -> NDA
         usable = (theirs > NO_VARIANCE) & (mine > NO_VARIANCE) & (common >= min_common)
         similarity = product / np.sqrt(theirs * mine) if usable else np.float32(0)
         steps = np.int32(similarity * np.float32(PRECISION) + np.float32(0.5))
-        shared = min(np.int32(common), MOST_COMMON)
-        keys[row] = min(steps, PRECISION) << SIMILARITY_SHIFT | shared << ROW_BITS | (LAST_ROW - row)
+        shared = np.minimum(np.int32(common), MOST_COMMON)
+        keys[row] = np.minimum(steps, PRECISION) << SIMILARITY_SHIFT | shared << ROW_BITS | (LAST_ROW - row)
     count = np.uint64(0)
     for key in keys:
         keys[count] = key

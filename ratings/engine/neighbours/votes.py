@@ -46,7 +46,7 @@ def vote_on_levels(
                 for value in range(size):
                     totals[slot, value] += voice * weight * bells[shape, level, value]
                 continue
-            film, mass = min(column, len(priors) - 1), np.float32(0)
+            film, mass = min(int(column), len(priors) - 1), np.float32(0)
             for value in range(size):
                 clipped[value] = max(weight * bells[shape, level, value] + (one - weight) * priors[film, value], 0)
                 mass += clipped[value]
@@ -89,7 +89,7 @@ def vote_on_query(
             if weight <= 1:
                 vote = weight * inside[levels[entry]] + (one - weight) * chances[column]
             else:
-                film, vote, mass = min(column, len(priors) - 1), np.float32(0), np.float32(0)
+                film, vote, mass = min(int(column), len(priors) - 1), np.float32(0), np.float32(0)
                 for value in range(size):
                     height = weight * bells[shape, levels[entry], value] + (one - weight) * priors[film, value]
                     mass += max(height, np.float32(0))

@@ -40,7 +40,8 @@ def fit_rating_head(lesson: Lesson, overall: Floats) -> Floats:
         value = -(np.log(errors[given] + 1e-30) * weights).sum(dtype=np.float64) + RATING_PENALTY * moved @ moved / 2
         errors[given] -= 1
         errors *= weights
-        slopes = [errors.sum(1), np.tensordot(by_level, errors, 2), ((basis.T @ errors) @ signals.T).ravel()]
+        tilts = (basis.T @ errors) @ signals.T
+        slopes: list[Array] = [errors.sum(1), np.tensordot(by_level, errors, 2), tilts.ravel()]
         return value / total, turn.T @ (np.concatenate(slopes) + RATING_PENALTY * moved) / total
 
     found = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options={"maxiter": 60, "ftol": 1e-6})

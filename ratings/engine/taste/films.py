@@ -89,7 +89,7 @@ def _film_features(model: TasteModel, years: NDArray[np.int16], seen: Floats) ->
     return [
         np.ones((model.n_films, 1), np.float32),
         np.column_stack([popularity / 2, model.doubt, age, age**2]),
-        model.embedding / (lengths + (np.median(lengths[known]) if known.any() else 1)),
+        model.embedding / (lengths + (np.median(lengths[known]) if known.any() else 1) + 1e-9),
         model.genres - model.genre_means,
         np.eye(ERAS + 1, dtype=np.float32)[model.eras],
     ]

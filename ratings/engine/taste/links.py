@@ -45,7 +45,7 @@ class Links:
 
     def sums(self, weights: Floats, table: NDArray[np.floating]) -> Floats:
         """For each row, the weighted sum of the other side's rows of `table`."""
-        weights, table = (np.require(each, np.float32, "CW") for each in (weights, table))
+        weights, table = (np.require(each, np.float32, ["C", "W"]) for each in (weights, table))
         return weighted_sums(self.indptr, self.indices, weights, table)
 
     def totals(self, weights: Floats) -> Floats:

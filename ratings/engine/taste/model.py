@@ -86,13 +86,14 @@ class TasteModel:
         return self.popularity_codes * np.float32(POPULARITY_STEP)
 
     @cached_property
-    def doubt(self) -> NDArray[np.float32]:
+    def doubt(self) -> Array:
         """From 1 for a film that nobody has rated, toward 0."""
         return 1 / (1 + np.expm1(self.popularity) / 8)
 
     @cached_property
     def embedding(self) -> NDArray[np.float32]:
-        return self.embedding_codes * np.exp2(self.embedding_scales / np.float32(-SCALES_TO_HALVE))[:, None]
+        steps = np.exp2(self.embedding_scales / np.float32(-SCALES_TO_HALVE))
+        return np.multiply(self.embedding_codes, steps[:, None], dtype=np.float32)
 
     @cached_property
     def factors(self) -> NDArray[np.float32]:

@@ -37,6 +37,7 @@ export function SignUpPage(): JSX.Element {
     return (
       <Page
         key="recovery"
+        takeFocus
         title="Keep your recovery key"
         kicker={`Welcome, ${member.name}`}
         lede="It sets a new password if you ever forget yours. Put it in a password manager, or on paper."

@@ -54,11 +54,10 @@ export function Diary({ item }: { item: Listed }): JSX.Element {
             Today
           </button>
         </div>
-        {dateProblem && (
-          <p class="field-error" role="alert">
-            This was not kept. Give a whole date that is not in the future.
-          </p>
-        )}
+        {/* Its line is kept free, or the message would move the control that is being clicked. */}
+        <p class="field-error reserved" role="alert">
+          {dateProblem && "Not kept: give a whole date, up to today."}
+        </p>
       </div>
       <label class="field">
         <span>Private note</span>

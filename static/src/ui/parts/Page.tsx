@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 interface Props {
   /** The heading, and the tab's title. */
@@ -9,6 +9,8 @@ interface Props {
   kicker?: string;
   lede?: ComponentChildren;
   width?: "narrow" | "medium";
+  /** For a page that replaces the control in use with no change of address, which would drop the focus. */
+  takeFocus?: boolean;
   children?: ComponentChildren;
 }
 
@@ -18,13 +20,19 @@ export function useTitle(title: string): void {
   }, [title]);
 }
 
-export function Page({ title, heading, kicker, lede, width, children }: Props): JSX.Element {
+export function Page({ title, heading, kicker, lede, width, takeFocus, children }: Props): JSX.Element {
   useTitle(title);
+  const top = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (takeFocus) top.current?.focus();
+  }, [takeFocus]);
   return (
     <div class={`page ${width ?? ""}`}>
       <header class="page-heading">
         {kicker && <p class="kicker">{kicker}</p>}
-        <h1>{heading ?? title}</h1>
+        <h1 ref={top} tabIndex={takeFocus ? -1 : undefined}>
+          {heading ?? title}
+        </h1>
         {lede && <p class="lede">{lede}</p>}
       </header>
       {children}
