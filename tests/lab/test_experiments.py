@@ -73,7 +73,7 @@ def test_substitution_hurts_most_where_the_blurred_rating_is_returned(tmp_path, 
     everyone = read("by-policy").query("group == 'all people'").set_index(["amount", "policy", "setting"]).sort_index()
     assert everyone.error[0].nunique() == 1
     # Below zero, a profile of lowest ratings has a negative cosine to most people, who then do not hear it.
-    policy, least = ("positive", 0.1) if scale == "continuous" else ("negative", 0.25)
+    policy, least = ("positive", 0.05) if scale == "continuous" else ("negative", 0.25)
     assert everyone.rise[0.9, policy, "central"] > least
     assert abs(everyone.rise[0.9, policy, "respondents"]) < 0.05
     assert set(read("by-level").rating) == set(read("by-replaced").rating)

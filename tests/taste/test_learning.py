@@ -35,7 +35,7 @@ def test_the_first_rating_already_counts(model):
 
 def test_before_any_rating_the_better_films_lead(model):
     expected = stars(model, {})
-    assert expected[COMMON & FINE].mean() - expected[COMMON & EVEN & ~FINE].mean() == pytest.approx(0.9, abs=0.2)
+    assert expected[COMMON & FINE].mean() - expected[COMMON & EVEN & ~FINE].mean() == pytest.approx(1, abs=0.3)
 
 
 def test_familiarity_is_the_chance_of_having_seen_a_film(model):

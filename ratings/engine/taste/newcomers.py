@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ratings.engine.matrix import Ratings
-from ratings.engine.taste.episodes import reveal
+from ratings.engine.taste.episodes import reveal, stand_ins
 from ratings.engine.taste.factors import Factors, pooled_covariance
 from ratings.engine.taste.links import Links
 from ratings.engine.taste.model import Array, TasteModel
@@ -27,7 +27,7 @@ def habits_of(model: TasteModel, by_person: Links) -> list[Array]:
 
 def with_newcomer_prior(model: TasteModel, ratings: Ratings, factors: Factors, rng: np.random.Generator) -> TasteModel:
     """Regresses the taste that all of a person's ratings show on the habits that a few of them show."""
-    people = rng.permutation(ratings.n_people)[:MOST_PEOPLE]
+    people = stand_ins(ratings, rng)[:MOST_PEOPLE]
     rows = np.tile(people, EPISODES)
     groups = habits_of(model, Links.by_person(reveal(ratings.people(rows), rng)[0]))
     # One starting penalty must suit every group, so those that vary with the films are brought to one size.

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from ratings.engine.facts import FilmFacts
 from ratings.engine.matrix import Ratings
+from ratings.engine.taste.episodes import stand_ins
 from ratings.engine.taste.model import TasteModel
 from ratings.engine.taste.rehearsal import Lesson, rehearse
 from ratings.engine.taste.settings import TasteSettings
@@ -28,13 +29,13 @@ def train(
     # The matrices are too small for threads to pay, and a rebuild shares its machine with the site.
     with threadpool_limits(1):
         rng = np.random.default_rng(settings.seed)
-        order = rng.permutation(ratings.n_people)
+        order, everyone = stand_ins(ratings, rng), np.arange(ratings.n_people)
         parts = [part[: settings.held_people] for part in np.array_split(order, settings.folds)]
         parts = parts[: math.ceil(settings.held_people / max(len(parts[0]), 1))]
         lessons = []
         for number, held in enumerate(parts, 1):
             progress(f"Rehearsing on people held out, {number} of {len(parts)}")
-            inner = fit_films(ratings.people(np.setdiff1d(order, held)), facts, settings)
+            inner = fit_films(ratings.people(np.setdiff1d(everyone, held)), facts, settings)
             lessons.append(rehearse(inner, ratings.people(held), LESSON_PAIRS // len(parts), rng))
         progress("Learning the films")
         model = fit_films(ratings, facts, settings)

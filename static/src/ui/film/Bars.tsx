@@ -13,12 +13,12 @@ export function Track({ share }: { share: number }): JSX.Element {
   );
 }
 
-/** The chance of each of the four main queries, with the one asked for in front. */
-export function Bars({ distribution, query }: { distribution: number[]; query: Query }): JSX.Element {
+/** The chance of each of the four main queries, with the one asked for in front. With no answer yet, just its room. */
+export function Bars({ distribution, query }: { distribution?: number[]; query: Query }): JSX.Element {
   return (
-    <ul class="bars" aria-label="Your chances">
+    <ul class={distribution ? "bars" : "bars awaited"} aria-label="Your chances">
       {[query, ...ALWAYS_SHOWN.filter((other) => other !== query)].map((shown) => {
-        const chance = probability(distribution, shown);
+        const chance = distribution ? probability(distribution, shown) : 0;
         return (
           <li key={shown} class="bar" data-query={shown} title={QUERY_RANGES[shown]}>
             <span class="bar-name">{QUERY_NAMES[shown]}</span> <span class="bar-chance">{percent(chance)}</span>

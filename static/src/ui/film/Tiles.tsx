@@ -8,7 +8,9 @@ import { MarkButton } from "./MarkButton";
 import { StarRating } from "./StarRating";
 import { useEntry } from "./useEntry";
 
-function Tile({ item, distribution }: { item: Listed; distribution?: number[] }): JSX.Element {
+type Odds = Map<string, number[]>;
+
+function Tile({ item, odds }: { item: Listed; odds?: Odds }): JSX.Element {
   const { rating } = useEntry(item.key);
   return (
     <li class="tile" data-film={item.key}>
@@ -16,17 +18,17 @@ function Tile({ item, distribution }: { item: Listed; distribution?: number[] })
       <Heading item={item} genres={2} />
       <MarkButton item={item} mark="watchlist" />
       <StarRating item={item} />
-      {distribution && !rating && <Bars distribution={distribution} query="excellent" />}
+      {odds && item.film && !rating && <Bars distribution={odds.get(item.key)} query="excellent" />}
     </li>
   );
 }
 
 /** A wall of covers to rate. */
-export function Tiles({ items, odds }: { items: Listed[]; odds?: Map<string, number[]> }): JSX.Element {
+export function Tiles({ items, odds }: { items: Listed[]; odds?: Odds }): JSX.Element {
   return (
     <ul class="tiles">
       {items.map((item) => (
-        <Tile key={item.key} item={item} distribution={odds?.get(item.key)} />
+        <Tile key={item.key} item={item} odds={odds} />
       ))}
     </ul>
   );
@@ -38,5 +40,5 @@ export function ForecastTiles({ engine, items }: { engine: Engine; items: Listed
     const forecasts = await engine.predict(items.flatMap(({ film }) => film ?? []));
     return new Map(forecasts.map(({ film, distribution }) => [`${film.id}`, distribution]));
   }, [engine, items, engine.rated.value]);
-  return <Tiles items={items} odds={odds.value} />;
+  return <Tiles items={items} odds={odds.value ?? new Map()} />;
 }
