@@ -4,8 +4,6 @@
 """
 
 import gzip
-import os
-import shutil
 import statistics
 import sys
 import tempfile
@@ -20,6 +18,7 @@ from benchmarks.measure import Row, duration, isolated, size, table, timed
 from benchmarks.taste import made_up_facts
 from ratings.engine import taste
 from ratings.progress import Progress, on_terminal
+from scripts.chromium import chromium
 from tests.support.demo import demo_frame
 from tests.support.site import Site
 
@@ -114,11 +113,7 @@ def _size_row(name: str, catalogue: int, model: int, most: float) -> Row:
 
 def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
     """These are times on the clock, so they need a quiet machine."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with chromium() as browser:
         for end, adventure in (("familiar", 0), ("halfway", 50), ("adventurous", 100)):
             page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
             page.goto(f"{site.url}/#/for-you?adventure={adventure}")
@@ -134,7 +129,6 @@ def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
             work = f"Click to new ranking: {name}, {end}"
             yield Row(work, f"{duration(median)}, {freeze}", target=duration(most), met=median <= most)
             page.close()
-        browser.close()
 
 
 if __name__ == "__main__":

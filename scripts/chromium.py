@@ -1,17 +1,22 @@
-"""The machine's own Chromium, for the scripts that make pictures."""
+"""The machine's own Chromium, for tests, benchmarks and pictures."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
-        raise SystemExit("Chromium is missing. Install it, or set CHROMIUM to its path.")
+        raise RuntimeError("Chromium is missing. Install it, or set CHROMIUM to its path.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()

@@ -2,17 +2,15 @@
 
 import base64
 import tempfile
-from pathlib import Path
 
 from playwright.sync_api import Browser, Page, expect
 
-from scripts.chromium import chromium
+from scripts.chromium import IMAGES, chromium
 from tests.browser.account_steps import press, sign_up
 from tests.browser.film_steps import go, open_film, save_history, settled
 from tests.support.demo import demo_frame
 from tests.support.site import Site
 
-IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 DESK, PHONE = (1280, 900), (360, 740)
 # The member in the pictures has the ratings of this person in the demo data.
 PERSON = 17

@@ -1,9 +1,9 @@
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from scripts.chromium import chromium
 from tests.support.site import Site
 
 PATIENCE = int(os.environ.get("PATIENCE", 60)) * 1000
@@ -20,12 +20,8 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time: while Playwright's event loop runs, Django refuses to use the database."""
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "Chromium is missing. Install it, or set CHROMIUM to its path."
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
-        yield chromium
-        chromium.close()
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
