@@ -66,7 +66,7 @@ class VaultView(APIView):
 @method_decorator(never_cache, "dispatch")
 class VersionsView(APIView):
     @extend_schema(
-        operation_id="v1_vault_versions_list",
+        operation_id="vault_versions_list",
         summary="List your vault's versions, newest first",
         responses={200: VaultVersionSerializer(many=True), **refusals()},
     )

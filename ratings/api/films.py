@@ -63,7 +63,11 @@ class FilmList(generics.ListAPIView):
         filters = {name: value for name, value in query.validated_data.items() if name in FilmFilters().fields}
         return filter_films(offered_films(), **filters).order_by("id")
 
-    @extend_schema(parameters=[FilmListQuery], responses={200: FilmSerializer(many=True), **refusals(400, 404)})
+    @extend_schema(
+        summary="Search the films",
+        parameters=[FilmListQuery],
+        responses={200: FilmSerializer(many=True), **refusals(400, 404)},
+    )
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         """Films by id, without those that staff have hidden or merged."""
         return super().get(request, *args, **kwargs)
@@ -73,7 +77,7 @@ class FilmDetail(generics.GenericAPIView):
     permission_classes = [OpenSiteOrMember]
     serializer_class = FilmSerializer
 
-    @extend_schema(responses={200: FilmSerializer, **refusals(404)})
+    @extend_schema(summary="Read one film", responses={200: FilmSerializer, **refusals(404)})
     def get(self, request: Request, id: int) -> Response:
         """One film, hidden or not. The id of a merged film gives the film that it was merged into."""
         film = Film.objects.select_related("merged_into").filter(pk=id).first()
