@@ -12,7 +12,7 @@ from scipy.special import expit, softmax
 from ratings.engine.taste.calibration import fit_rating_head, fit_seen_head
 from ratings.engine.taste.embedding import embed
 from ratings.engine.taste.heads import level_chances
-from ratings.engine.taste.kernels import LANES, packed_cells, second_moments, solve_packed
+from ratings.engine.taste.kernels import LANES, SLAB_FLOATS, packed_cells, second_moments, solve_packed
 from ratings.engine.taste.links import Links
 from ratings.engine.taste.priors import Regression
 from ratings.engine.taste.rehearsal import Lesson
@@ -39,6 +39,14 @@ def test_sums_from_either_side_are_dense_products(seed, people, width):
         table, weights = rng.normal(size=(matrix.shape[1], width)), links.value_trust * links.values
         assert_allclose(links.sums(weights, table), matrix @ table, atol=1e-4)
         assert_allclose(links.totals(weights), matrix.sum(1), atol=1e-4)
+
+
+@pytest.mark.parametrize("rows_in_a_slab", [7, 50])
+def test_a_table_of_several_slabs_is_summed_whole(rows_in_a_slab):
+    ratings = planted(5)
+    links = Links.by_person(ratings)
+    table = np.random.default_rng(0).standard_normal((FILMS, SLAB_FLOATS // rows_in_a_slab), np.float32)
+    assert_allclose(links.sums(links.values, table), ratings.sparse(links.values) @ table, atol=1e-4)
 
 
 @given(seeds, st.sampled_from([0, 1, LANES - 1, LANES, 2 * LANES + 1]), st.integers(1, 13))

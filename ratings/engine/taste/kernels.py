@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 LANES = 64
+SLAB_FLOATS = 2**17
 
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
@@ -19,12 +20,27 @@ def packed_cells(size: int) -> NDArray[np.int64]:
 
 @kernel
 def weighted_sums(indptr: NDArray[np.int64], indices: NDArray[np.int32], weights: Floats, table: Floats) -> Floats:
-    """Compressed rows times a dense table: sums[row] = Σ weights[at] · table[indices[at]], over the row's entries."""
+    """Compressed rows times a dense table: sums[row] = Σ weights[at] · table[indices[at]], over the row's entries.
+
+    The table is taken in slabs that fit the processor's cache, so an entry costs the same however large it grows.
+    Entries are added four at a time, which spares three in four of the loads and stores of the total.
+    """
     width = table.shape[1]
     sums = np.zeros((len(indptr) - 1, width), np.float32)
+    reached, slab = indptr[:-1].copy(), SLAB_FLOATS // max(width, 1) + 1
+    for limit in range(slab, len(table) + slab, slab):
+        for row in range(len(sums)):
+            total, at, end = sums[row], reached[row], indptr[row + 1]
+            while at + 3 < end and indices[at + 3] < limit:
+                a, b, c, d = table[indices[at]], table[indices[at + 1]], table[indices[at + 2]], table[indices[at + 3]]
+                p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+                for position in range(width):
+                    total[position] += p * a[position] + q * b[position] + r * c[position] + s * d[position]
+                at += 4
+            reached[row] = at
     for row in range(len(sums)):
         total = sums[row]
-        for at in range(indptr[row], indptr[row + 1]):
+        for at in range(reached[row], indptr[row + 1]):
             weight, entry = weights[at], table[indices[at]]
             for position in range(width):
                 total[position] += weight * entry[position]
