@@ -1,3 +1,5 @@
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
@@ -50,7 +52,8 @@ tools: setup
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Soft Focus needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
 	@echo "Installing the Python packages into .venv (first start only)"
 	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements.txt
+	@$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements.txt \
+		| { while read -r word _; do [ "$$word" != Collecting ] || printf .; done; echo; }
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -25,7 +25,8 @@ details { display: none }
 def foretell(scorer: str, ratings: Ratings, facts: FilmFacts) -> tuple[NDArray[np.floating], NDArray[np.uint8]]:
     """The stated chances and the true levels. Everyone is a newcomer once, to a model that never saw them."""
     rng = np.random.default_rng(0)
-    order, chances, levels = rng.permutation(ratings.n_people), [], []
+    order, levels = rng.permutation(ratings.n_people), []
+    chances: list[NDArray[np.floating]] = []
     for newcomers in np.array_split(order, FOLDS):
         corpus = ratings.people(np.setdiff1d(order, newcomers))
         split = Split(corpus, corpus.people([]), *reveal(ratings.people(newcomers), GIVEN, rng), facts)

@@ -15,7 +15,7 @@ _SWAPS_LEAVE = "Which films you have seen, or whose profile it is."
 # For each policy: (hides, does not hide).
 WORDS = {
     "camouflage": (
-        "Most of your ratings, above all of rare films, which say most about who you are. "
+        "The ratings that you hold back, above all of rare films, which say most about who you are. "
         "Those that are sent lie among as many decoys that look like them.",
         "Your broad taste, and roughly how much you rate. A trained program beats a coin at spotting the decoys, "
         "and someone who knows several of your ratings may still find your profile.",
@@ -25,8 +25,8 @@ WORDS = {
         "That you have an account, when you sign in, and roughly how much you store.",
     ),
     "none": (
-        "Only when you rated each film, and the films that you mark “never publish”.",
-        "Which films you have seen, and what you thought of them.",
+        "Only your dates and notes, and the films that you mark “never publish”.",
+        "Which films you have seen, what you thought of them, and from now on when you rate them.",
     ),
     "rrsd": ("Whether a rating is real, from someone who asks only how well it fits your taste.", _DECOYS_LEAVE),
     "mix": (

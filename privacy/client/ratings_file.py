@@ -18,6 +18,7 @@ from ratings.datasets.tables import Table, read_table
 from ratings.engine.scale import HALF_STARS
 
 MOST_BYTES = 50 * 2**20
+MOST_NAMED = 4
 _NAMES = {
     "site_id": ("filmid", "id"),
     "imdb_id": IMDB_HEADINGS,
@@ -64,7 +65,8 @@ def read_own_ratings(path: Path, films: Mapping[int, Film], out_of: Literal[5, 1
         if never:
             never_publish.update(film.id for film in found)
         if len(found) != 1:
-            cause = f"could be {len(found)} films. Add its year or IMDb id" if found else "is not in the catalogue"
+            choices = ", ".join(f"{film.id} for {film}" for film in found[:MOST_NAMED])
+            cause = f"could be {len(found)} films. Give a film_id: {choices}" if found else "is not in the catalogue"
             notes.append(f"Line {line}: {mention} {cause}.")
         elif stars is not None:
             if ratings.get(found[0].id, stars) != stars:

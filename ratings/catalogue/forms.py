@@ -57,6 +57,16 @@ class FilmForm(forms.ModelForm):
             raise forms.ValidationError("An IMDb id looks like tt0133093.")
         return imdb_number(text)
 
+    def clean(self) -> dict[str, Any]:
+        """A second film of one title and year makes every import of it ambiguous, unless IMDb ids tell them apart."""
+        given = self.cleaned_data
+        if {"title", "year"}.intersection(self.changed_data) and "title" in given and not given.get("imdb_id"):
+            twins = Film.objects.filter(title__iexact=given["title"], year=given.get("year"), merged_into=None)
+            if twin := twins.exclude(pk=self.instance.pk).first():
+                advice = "If this is another film of that name, give its IMDb id."
+                raise forms.ValidationError(f"The catalogue already has {twin}, as film {twin.pk}. {advice}")
+        return super().clean() or given
+
 
 class FilmChoice(forms.ModelChoiceField):
     def label_from_instance(self, film: Film) -> str:

@@ -24,7 +24,7 @@ class Profile(models.Model):
     objects = ProfileQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"{self.size} rows under {self.policy}"
+        return "A published profile"
 
     @property
     def label(self) -> PolicyLabel:

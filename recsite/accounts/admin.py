@@ -47,6 +47,12 @@ class AccountAdmin(UserAdmin):
         changed = [field.name for field in Account._meta.concrete_fields if field.name in form.changed_data]
         obj.save(update_fields=changed if change else None)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Only the accounts are listed. What goes with one would show whether its member publishes, and saves."""
+        _, _, needed, protected = super().get_deleted_objects(objs, request)
+        names = [f"{account}, with any vault, profile and tokens" for account in objs]
+        return names, {"accounts": len(names)}, needed, protected
+
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
         account = self.get_object(request, unquote(id))
         if account and account.has_vault:

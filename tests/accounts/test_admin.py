@@ -63,7 +63,11 @@ def test_staff_delete_a_member_with_profile_vault_and_tokens(admin_client):
     browser.api("PUT", "vault/", {"blob": "AAAA"}, If_None_Match="*")
     browser.api("PUT", "profile/", {"policy": {"name": "none"}, "ratings": []})
     browser.api("POST", "tokens/")
-    admin_client.post(f"{ACCOUNTS}{Account.objects.get(username='fake').pk}/delete/", {"post": "yes"})
+    address = f"{ACCOUNTS}{Account.objects.get(username='fake').pk}/delete/"
+    asked = admin_client.get(address).context
+    assert asked["deleted_objects"] == ["fake, with any vault, profile and tokens"]
+    assert dict(asked["model_count"]) == {"accounts": 1}
+    admin_client.post(address, {"post": "yes"})
     assert browser.who is None
     assert Account.objects.count() == 1
 

@@ -47,7 +47,7 @@ def test_doubt_is_reported_and_not_guessed(read):
     own = read("film,year,imdb,rating\nSolaris,,,3\nSolaris,1972,,5\nSolaris,2002,tt1,1\n1917,2019,,4\n1917,,,2\n")
     assert own.library.ratings == {3: 5, 5: 2}
     assert own.notes == [
-        "Line 2: Solaris could be 2 films. Add its year or IMDb id.",
+        "Line 2: Solaris could be 2 films. Give a film_id: 3 for Solaris (1972), 4 for Solaris (2002).",
         "Line 4: Solaris (2002) is not in the catalogue.",
         "Line 6: 1917 (2019) is rated again, and this later line counts.",
     ]

@@ -28,6 +28,14 @@ def test_adding_and_finding_a_film(staff):
     assert "looks like tt0133093" in staff.post(f"{FILMS}add/", {**fields, "imdb_id": "léon"}).text
 
 
+def test_a_second_film_of_one_title_and_year_needs_an_imdb_id(staff):
+    Film.objects.create(title="Hamlet", year=2000)
+    assert "already has Hamlet (2000)" in staff.post(f"{FILMS}add/", {"title": "hamlet", "year": 2000}).text
+    staff.post(f"{FILMS}add/", {"title": "Hamlet", "year": 1996})
+    staff.post(f"{FILMS}add/", {"title": "Hamlet", "year": 2000, "imdb_id": "tt0243951"})
+    assert Film.objects.count() == 3
+
+
 def test_hiding_and_showing_make_a_rebuild_due(staff):
     film, seen = Film.objects.create(title="Heat"), {fingerprint()}
     for action, hidden in ("hide", True), ("show", False):

@@ -12,12 +12,13 @@ function traitsOf({ title, year, genres }: Film): [trait: string, weight: number
   return [
     ...genres.map((genre): [string, number] => [`genre ${genre}`, 0.3 / genres.length]),
     [`decade ${Math.floor((year ?? 0) / 10)}`, 0.22],
+    [`year ${year}`, year ? 0.7 : 0],
     [`series ${series}`, 3],
   ];
 }
 
 /**
- * `chart` has the most rated first. Each choice maximises log(1 + raters), less a penalty for every genre, decade
+ * `chart` has the most rated first. Each choice maximises log(1 + raters), less a penalty for every genre, decade, year
  * and first word of the title that it shares with a recent choice. A longer list starts with the shorter one.
  */
 export function chooseStarters(chart: readonly Film[], count: number): Film[] {

@@ -2,7 +2,6 @@
 
 import { computed, signal } from "@preact/signals";
 import { Library, type Undo } from "./library";
-import { PREFERENCES } from "./records";
 import type { Changes } from "./types";
 
 export type { Preferences, Undo } from "./library";
@@ -19,9 +18,4 @@ export const ledger = computed(() => library.value.ledger.value);
 /** The undo puts back only the fields that changed, and does nothing once their owner has signed out. */
 export function change(changes: Changes): Undo {
   return library.peek().change(changes);
-}
-
-/** `value` is any JSON value; `undefined` clears the preference. */
-export function setPreference(name: string, value: unknown): void {
-  library.peek().change([[PREFERENCES, { [name]: value }]]);
 }

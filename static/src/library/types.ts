@@ -21,7 +21,7 @@ export interface Entry {
   seen?: true;
   notInterested?: true;
   neverPublish?: true;
-  /** The rating came from a file, and waits until the member publishes the import. */
+  /** The rating came from a file, or from a film that the member added, and waits until they publish it. */
   imported?: true;
   own?: OwnFilm;
 }

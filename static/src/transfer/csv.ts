@@ -12,17 +12,21 @@ const FORMULA = /^\s*[=+\-@]|^[\t\r]/;
 
 /** The films rated or seen. Letterboxd marks every row as watched, so the watchlist stays out. */
 export function writeCsv(entries: Entries, catalogue: Catalogue): string {
-  const rows = namedEntries(entries, catalogue)
-    .filter(({ entry }) => entry.rating || entry.seen)
-    .map(({ name, entry }) => [
+  const films = namedEntries(entries, catalogue).filter(({ entry }) => entry.rating || entry.seen);
+  // Without the mark, importing or pushing the file would publish what the member had forbidden.
+  const fields = films.some(({ entry }) => entry.neverPublish) ? [...FIELDS, "NeverPublish"] : FIELDS;
+  const rows = films.map(({ name, entry }) =>
+    [
       name.title,
       name.year,
       name.imdbId && imdbText(name.imdbId),
       name.tmdbId,
       entry.rating,
       entry.date,
-    ]);
+      entry.neverPublish && "yes",
+    ].slice(0, fields.length),
+  );
   // Where the list separator is a semicolon or a tab, quotes keep what follows one from becoming a cell.
   const quotes = (cell: unknown): boolean => /[;\t]/.test(String(cell));
-  return `${Papa.unparse([FIELDS, ...rows], { escapeFormulae: FORMULA, quotes })}\r\n`;
+  return `${Papa.unparse([fields, ...rows], { escapeFormulae: FORMULA, quotes })}\r\n`;
 }

@@ -34,6 +34,8 @@ export function joinEntries(kept: Entry | undefined, other: Entry): Entry {
     joined.note = other.note.includes(kept.note) ? other.note : `${kept.note}\n\n${other.note}`;
   }
   if (kept?.rating && !kept.imported) delete joined.imported;
+  // A film that the member added was theirs alone, so its rating waits for their word as an import does.
+  if (other.own && other.rating && !kept?.rating) joined.imported = true;
   if (!kept?.own) delete joined.own;
   return joined;
 }

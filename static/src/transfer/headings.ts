@@ -24,6 +24,7 @@ const HEADINGS = {
   watched: "watcheddate datewatched watchedon watchedat dateseen seenon lastwatched watched seen",
   logged: "daterated ratedat ratedon date datum fecha data created dateadded",
   note: "minireview review notes comment comments note",
+  neverPublish: "neverpublish",
 } as const;
 
 export type Column = keyof typeof HEADINGS;

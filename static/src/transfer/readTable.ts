@@ -11,6 +11,8 @@ import { parseTitle, splitYear } from "./titles";
 import type { FilmName, Row } from "./types";
 import { isNothing, readImdbId, readNumberId, readScore, readYear } from "./values";
 
+const YES = /^(yes|y|true|x|1)$/i;
+
 interface Dated {
   row: Row;
   watched: string;
@@ -75,7 +77,7 @@ function readLine(line: Line, header: Header, datesOnly: boolean): Omit<Row, "fi
   return {
     name,
     ...(rated && { score: score.score, outOf: score.outOf ?? header.outOf }),
-    entry: note ? { note } : {},
+    entry: { ...(note && { note }), ...(YES.test(line.cell("neverPublish")) && { neverPublish: true }) },
     doubtfulKind: doubtful ? kindWords : undefined,
   };
 }

@@ -14,6 +14,7 @@ import {
   withdraw,
 } from "../../../static/src/blur/publishing";
 import type { Entry } from "../../../static/src/library/types";
+import { linesOf } from "../../../static/src/ui/privacy/lines";
 import vectors from "../../vectors/blur.json";
 import { amend, IDS, KEY, rating, toyWorld, WORLDS } from "./toy";
 
@@ -33,6 +34,17 @@ test("nothing is published before a policy is chosen", async () => {
   expect(await publishNow(ledger, entries, world)).toBe(ledger);
   expect(profileOf(ledger)).toBeNull();
   expect(ledger.key).not.toBe(newLedger().key);
+});
+
+test("a rating whose group was removed is not shown as waiting at another amount", async () => {
+  const { entries, ledger } = await member(labelOf("camouflage", 0.3));
+  const without = removeGroup(ledger, rows(ledger)[0].filmId, world);
+  const next = await choosePolicy(without, labelOf("camouflage", 0.5), entries, world);
+  const waiting = () => linesOf(profileOf(next)!, next, entries, world).filter(({ fate }) => fate === "waiting");
+  expect(waiting()).toEqual([]);
+  const unseen = IDS.slice(60).find((id) => !next.editions.some((each) => each.rows.some(([film]) => film === id)))!;
+  amend(entries, unseen, { rating: 4 });
+  expect(waiting().map(({ filmId }) => filmId)).toEqual([unseen]);
 });
 
 describe("later ratings", () => {

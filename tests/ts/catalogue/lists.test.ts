@@ -66,6 +66,13 @@ test("a newcomer gets one film of a series, and other genres and decades before 
   expect(chooseStarters(films, 99)).toHaveLength(6);
 });
 
+test("one year's hits do not crowd the first visit", () => {
+  const hits = ["Argo", "Brave", "Cloud", "Dredd"].map((title) => ({ title, year: 2012, genres: [], raters: 900 }));
+  const older = ["Fargo", "Heat"].map((title, at) => ({ title, year: 1996 - at, genres: [], raters: 300 }));
+  const years = chooseStarters(chart(catalogueOf([...hits, ...older])), 4).map(({ year }) => year);
+  expect(years.filter((year) => year === 2012)).toHaveLength(2);
+});
+
 test("the picture of a taste counts every rating, and compares only films that many have rated", () => {
   const entries = new Map([
     ["1", { rating: 2 }],

@@ -59,6 +59,16 @@ describe("the CSV", () => {
     ]);
   });
 
+  test("carries “never publish” to an import", () => {
+    const entries = new Map<string, Entry>([
+      ["2571", { rating: 4.5, neverPublish: true }],
+      ["6", { rating: 2 }],
+    ]);
+    const text = writeCsv(entries, catalogue);
+    expect(text).toContain("WatchedDate,NeverPublish");
+    expect(Object.fromEntries(imported(file(text)))).toEqual(waiting(entries));
+  });
+
   test("imports again with its ratings and dates", () => {
     const entry = fc.oneof(fc.record({ rating, date }, { requiredKeys: ["rating"] }), fc.record({ seen: mark }));
     const property = fc.property(libraries(entry), (entries) => {

@@ -124,7 +124,7 @@ describe("rematching", () => {
     ]);
     const after = applied(entries, rematch(entries, grown));
     expect(Object.fromEntries(after)).toEqual({
-      70: { rating: 3, note: "Own", neverPublish: true },
+      70: { rating: 3, note: "Own", neverPublish: true, imported: true },
       6: { rating: 5, watchlist: true, note: "New\n\nOld" },
       ...Object.fromEntries([own("Past Lives", 2023, { rating: 4 })]),
     });

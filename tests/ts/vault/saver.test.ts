@@ -86,7 +86,7 @@ test("a stale device that moves films into a grown catalogue does not undo what 
   laptop.library.change([["1387", null]], 3_000);
   phone.library.change(rematch(phone.library.entries.value, catalogue), 4_000);
   for (const each of [laptop, phone]) await each.save();
-  expect(films(phone)).toEqual({ 6: { rating: 5 }, 1214: { rating: 3 } });
+  expect(films(phone)).toEqual({ 6: { rating: 5, imported: true }, 1214: { rating: 3, imported: true } });
 });
 
 test("devices that commit a ledger at once each build on the other's", async () => {

@@ -69,19 +69,17 @@ export function Diary({ item }: { item: Listed }): JSX.Element {
           onInput={(event) => write({ note: event.currentTarget.value || undefined })}
         />
       </label>
-      {item.film && (
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={Boolean(neverPublish)}
-            onChange={(event) => setNeverPublish(item, event.currentTarget.checked)}
-          />
-          <span>
-            Never publish my rating of this film
-            <span class="hint">It still shapes the odds that are worked out on your device.</span>
-          </span>
-        </label>
-      )}
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={Boolean(neverPublish)}
+          onChange={(event) => setNeverPublish(item, event.currentTarget.checked)}
+        />
+        <span>
+          Never publish my rating of this film
+          <span class="hint">It still shapes the odds that are worked out on your device.</span>
+        </span>
+      </label>
     </section>
   );
 }

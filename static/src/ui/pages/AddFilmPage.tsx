@@ -62,7 +62,7 @@ export function AddFilmPage({ engine }: { engine: Engine }): JSX.Element {
     <Page
       title="Add a film"
       width="medium"
-      lede="For a film that the catalogue lacks. It stays with your own ratings, and the server never learns of it."
+      lede="For a film that the catalogue lacks. It stays with your own ratings, which only you can read."
     >
       <div class="add-film">
         <form class="stack" noValidate onSubmit={add}>

@@ -63,8 +63,8 @@ function NoOdds({ engine, item }: { engine: Engine; item: Listed }): JSX.Element
       <section class="section">
         <h2>Not in the catalogue</h2>
         <p class="muted">
-          Only you have this film, so it has no odds and is never published. If the catalogue gains it, your rating and
-          notes move over.
+          Only you have this film, so it has no odds and is not published. If the catalogue gains it, your rating and
+          notes move there, and wait like an import until you choose to publish them.
         </p>
         <button type="button" class="button danger" onClick={remove}>
           Remove from my films

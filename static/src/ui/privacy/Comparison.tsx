@@ -27,7 +27,7 @@ function Rating({ stars }: { stars?: number }): JSX.Element {
 interface Props {
   lines: Line[];
   heading: string;
-  /** The films that would join the stored profile. They come first. */
+  /** The films that would join the stored profile. They come first, and those that stay at home last. */
   added?: ReadonlySet<number>;
 }
 
@@ -35,7 +35,8 @@ interface Props {
 export function Comparison({ lines, heading, added }: Props): JSX.Element {
   const [shown, setShown] = useState(PAGE);
   const isNew = (line: Line): boolean => added?.has(line.filmId) ?? false;
-  const ordered = [...lines.filter(isNew), ...lines.filter((line) => !isNew(line))];
+  const place = (line: Line): number => (isNew(line) ? 0 : line.sent ? 1 : 2);
+  const ordered = lines.toSorted((one, other) => place(one) - place(other));
   return (
     <div class="table-scroll comparison" tabIndex={0} role="region" aria-label={heading}>
       <table>
@@ -56,7 +57,11 @@ export function Comparison({ lines, heading, added }: Props): JSX.Element {
                 <Rating stars={line.rated} />
               </td>
               <td>
-                <Rating stars={line.sent} /> <span class="fate">{FATES[line.fate]}</span>
+                <Rating stars={line.sent} />{" "}
+                <span class="fate">
+                  {FATES[line.fate]}
+                  {line.fate === "swapped" && line.rated === line.sent && " for the same"}
+                </span>
               </td>
             </tr>
           ))}

@@ -9,7 +9,7 @@ interface Props {
 }
 
 const UP_FRONT: Partial<Record<PolicyName, [title: string, hint: string]>> = {
-  camouflage: ["Camouflage", "Hold most ratings back, and hide the rest among decoys. Recommended."],
+  camouflage: ["Camouflage", "Hold ratings back, and hide the rest among decoys. Recommended."],
   private: ["Share nothing", "Your own recommendations are just as good. Nobody else’s improve."],
   none: ["Share as is", "The most help to other members. Whoever runs the site can read every rating."],
 };

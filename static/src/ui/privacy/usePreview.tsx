@@ -92,10 +92,10 @@ function PreviewDialog(props: { shown: Shown; world: World; onClose: () => void 
         {profile.policy.name === "none"
           ? "From now on, each rating that you give, change or delete goes out at once."
           : "Later ratings are blurred the same way. They wait until they make ten, real and false, and go out together on a later visit."}{" "}
-        You can withdraw at any time.
+        Imports wait until you publish them. You can withdraw at any time.
       </p>
       {failure}
-      <div class="row">
+      <div class="row consent">
         <button type="button" class="button primary" aria-disabled={busy} onClick={() => run(send)}>
           {busy ? "Publishing…" : "Agree and publish"}
         </button>
