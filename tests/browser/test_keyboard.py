@@ -77,12 +77,12 @@ def test_from_a_first_visit_to_a_chosen_film(page):
 
 def test_from_an_import_to_a_published_profile_and_out_and_in_again(page):
     name = new_name()
+    # Playwright starts to intercept choosers in the background, so a listener added just before the key can miss it.
+    page.on("filechooser", lambda chooser: chooser.set_files(HISTORY))
     page.goto("/#/my-films")
     use(page, "link", "Import your ratings")
     tab_to(page.locator("input[type=file]"))
-    with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Space")
-    chooser.value.set_files(HISTORY)
+    page.keyboard.press("Space")
     use(page, "radio", "Sabrina (19", "Space")
     use(page, "button", "Save 8 films")
 

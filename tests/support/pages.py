@@ -3,10 +3,15 @@
 from tests.support.processes import ROOT
 
 PHONE = {"width": 360, "height": 740}
+FADES_END = """async () => {
+    const fades = document.getAnimations().filter(animation => animation instanceof CSSTransition);
+    await Promise.allSettled(fades.map(fade => fade.finished));
+}"""
 
 
 def accessibility_violations(page):
-    """What axe-core finds, as (rule, elements)."""
+    """What axe-core finds, as (rule, elements), once the colours have stopped changing."""
+    page.evaluate(FADES_END)
     page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
     violations = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
     return [(violation["id"], [node["html"][:200] for node in violation["nodes"][:3]]) for violation in violations]
