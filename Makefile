@@ -2,10 +2,11 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+# Three at a time keep two cores busy, since many tests wait on servers.
+PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
 BUNDLE := static/dist/bundle.json
 
-.PHONY: run stack test test-shared setup tools lint types wheel lock
+.PHONY: run stack test test-shared test-typescript setup tools system-packages lint types wheel lock
 
 ## Set everything up, load the demo ratings on first start, and serve on PORT with state under DATA_DIR.
 run: setup
@@ -17,14 +18,17 @@ stack: setup
 	@exec $(BIN)/python -m scripts.stack
 
 ## Every check. The tests that use a database run twice: on SQLite, then on PostgreSQL.
-test: tools lint types
-	npm run -s test
+test:
+	@$(MAKE) --no-print-directory -j2 tools lint types test-typescript
 	$(PYTEST) --ignore tests/shared
 	$(BIN)/python -m tests.support.with_postgres $(PYTEST) --ignore tests/shared --database-only
 
 ## Checks against the real data sets and the outside judge, in ../shared.
 test-shared: tools
 	$(PYTEST) tests/shared
+
+test-typescript: setup
+	npm run -s test
 
 lint: setup
 	$(BIN)/ruff check .
@@ -45,7 +49,9 @@ lock:
 
 setup: .venv/installed $(BUNDLE)
 
-tools: setup
+tools: setup system-packages
+
+system-packages:
 	@scripts/system-packages chromium redis postgresql
 
 .venv/installed: requirements.txt
