@@ -174,7 +174,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["recsite.parsers.BoundedJSONParser"],
     "EXCEPTION_HANDLER": "recsite.errors.api_error",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_CLASSES": ["recsite.addresses.CallThrottle"],
     "DEFAULT_THROTTLE_RATES": {
         "user": f"{number('API_CALLS_PER_MINUTE', 600, 1)}/min",
         "sign_up": f"{number('SIGN_UPS_PER_HOUR', 60, 1)}/hour",

@@ -14,6 +14,7 @@ from recsite.accounts.api.session import begin_session
 from recsite.accounts.authentication import BrowserOnly, account_of
 from recsite.accounts.joining import sign_up
 from recsite.accounts.locks import replace_lock, unlock
+from recsite.addresses import client_address
 
 
 class SignUpThrottle(SimpleRateThrottle):
@@ -22,7 +23,7 @@ class SignUpThrottle(SimpleRateThrottle):
     scope = "sign_up"
 
     def get_cache_key(self, request: Request, view: APIView) -> str:
-        return self.cache_format % {"scope": self.scope, "ident": self.get_ident(request)}
+        return self.cache_format % {"scope": self.scope, "ident": client_address(request)}
 
 
 class SignUpView(APIView):
