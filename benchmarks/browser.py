@@ -26,7 +26,8 @@ from tests.support.site import Site
 FULL = (200_000, 87_585, 32_000_000)
 # A click costs the same however many ratings trained the model, so the large site is built from fewer.
 SITE_PEOPLE, SITE_RATINGS = 6_000, 1_000_000
-CLICKS = 30
+# One on each card of the first page, since a rated card keeps its place.
+CLICKS = 21
 
 # Records the milliseconds from each release of the pointer until the new ranking has been drawn, and each long task.
 WATCH = """() => {
@@ -35,7 +36,8 @@ WATCH = """() => {
   new PerformanceObserver((tasks) => pauses.push(...tasks.getEntries().map((task) => task.duration)))
     .observe({ type: "longtask" });
   addEventListener("pointerup", (event) => {
-    window.drawn = new Promise((resolve) => {
+    window.drawn = new Promise((resolve, reject) => {
+      setTimeout(reject, 30000, new Error("No new ranking followed the click."));
       const watcher = new MutationObserver(() => {
         if (list.getAttribute("aria-busy") === "true") return;
         watcher.disconnect();
@@ -121,7 +123,7 @@ def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
             page.evaluate(WATCH)
             times = []
             for click in range(CLICKS):
-                stars = page.locator("ol.ranking article").nth(click % 3).get_by_role("slider")
+                stars = page.locator("ol.ranking article").nth(click).get_by_role("slider")
                 stars.click(position={"x": 10 + click * 37 % 100, "y": 10})
                 times.append(page.evaluate("drawn") / 1000)
             median, pause = statistics.median(times), page.evaluate("Math.max(...pauses)") / 1000
