@@ -4,7 +4,6 @@
 """
 
 import gzip
-import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from playwright.sync_api import Page, Position
 
 from benchmarks.generate import generate
 from benchmarks.measure import Row, duration, isolated, size, table, timed
@@ -26,24 +27,31 @@ from tests.support.site import Site
 FULL = (200_000, 87_585, 32_000_000)
 # A click costs the same however many ratings trained the model, so the large site is built from fewer.
 SITE_PEOPLE, SITE_RATINGS = 6_000, 1_000_000
-# One on each card of the first page, since a rated card keeps its place.
-CLICKS = 21
+CLICKS = 30
+READING_MILLISECONDS = 300
 
-# Records the milliseconds from each release of the pointer until the new ranking has been drawn, and each long task.
+# From each release of the pointer, records the milliseconds until the cards in sight have been drawn anew, and until
+# all have, and each long task meanwhile.
 WATCH = """() => {
-  const list = document.querySelector("ol.ranking").parentElement;
   window.pauses = [0];
-  new PerformanceObserver((tasks) => pauses.push(...tasks.getEntries().map((task) => task.duration)))
-    .observe({ type: "longtask" });
-  addEventListener("pointerup", (event) => {
-    window.drawn = new Promise((resolve, reject) => {
-      setTimeout(reject, 30000, new Error("No new ranking followed the click."));
-      const watcher = new MutationObserver(() => {
-        if (list.getAttribute("aria-busy") === "true") return;
-        watcher.disconnect();
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
-      });
-      watcher.observe(list, { attributeFilter: ["aria-busy"] });
+  const keep = (tasks) => pauses.push(...tasks.map((task) => task.duration));
+  const tasks = new PerformanceObserver((found) => keep(found.getEntries()));
+  const painted = (element, since) => new Promise((resolve, reject) => {
+    setTimeout(reject, 30000, new Error("No new ranking followed the click."));
+    const watcher = new MutationObserver(() => {
+      if (element.getAttribute("aria-busy") === "true") return;
+      watcher.disconnect();
+      const stop = () => resolve(performance.now() - since);
+      requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
+    });
+    watcher.observe(element, { attributeFilter: ["aria-busy"] });
+  });
+  addEventListener("pointerup", ({ timeStamp }) => {
+    const list = document.querySelector("ol.ranking");
+    tasks.observe({ type: "longtask" });
+    window.drawn = Promise.all([painted(list.parentElement, timeStamp), painted(list, timeStamp)]).finally(() => {
+      keep(tasks.takeRecords());
+      tasks.disconnect();
     });
   }, true);
 }"""
@@ -118,19 +126,28 @@ def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
     with chromium() as browser:
         for end, adventure in (("familiar", 0), ("halfway", 50), ("adventurous", 100)):
             page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
-            page.goto(f"{site.url}/#/for-you?adventure={adventure}")
-            page.locator("ol.ranking").wait_for(timeout=300_000)
+            page.goto(site.url)
             page.evaluate(WATCH)
-            times = []
-            for click in range(CLICKS):
-                stars = page.locator("ol.ranking article").nth(click).get_by_role("slider")
-                stars.click(position={"x": 10 + click * 37 % 100, "y": 10})
-                times.append(page.evaluate("drawn") / 1000)
-            median, pause = statistics.median(times), page.evaluate("Math.max(...pauses)") / 1000
+            times = [_click(page, f"{site.url}/#/for-you?adventure={adventure}", click) for click in range(CLICKS)]
+            (in_sight, whole), pause = np.median(times, axis=0), page.evaluate("Math.max(...pauses)") / 1000
             freeze = f"longest task {duration(pause)}" if pause else "no task over 50 ms"
             work = f"Click to new ranking: {name}, {end}"
-            yield Row(work, f"{duration(median)}, {freeze}", target=duration(most), met=median <= most)
+            figures = f"{duration(in_sight)} in sight, {duration(whole)} for all, {freeze}"
+            yield Row(work, figures, target=duration(most), met=bool(in_sight <= most))
             page.close()
+
+
+def _click(page: Page, address: str, click: int) -> NDArray[np.float64]:
+    """Rated cards keep their places, so each click gets a fresh list, in which all twenty others are free to change."""
+    page.goto(f"{address.partition('#')[0]}#/watchlist")
+    page.locator("ol.ranking").wait_for(state="detached")
+    page.goto(address)
+    stars = page.locator("ol.ranking article").nth(click % 3).get_by_role("slider")
+    position: Position = {"x": 10 + click * 37 % 100, "y": 10}
+    stars.hover(position=position, timeout=300_000)
+    page.wait_for_timeout(READING_MILLISECONDS)
+    stars.click(position=position)
+    return np.array(page.evaluate("drawn"), dtype=float) / 1000
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ HISTORY = {"name": "films.csv", "mimeType": "text/csv", "buffer": ROWS}
 def settled(page):
     """Waits until the page's list answers its address."""
     expect(page.locator("[aria-busy=false] [data-film]").first).to_be_visible()
+    expect(page.locator("ol[aria-busy=true]")).to_have_count(0)
 
 
 def films_shown(page):

@@ -1,7 +1,9 @@
 /** How numbers are put into words on every page. */
 
+const NUMBER = new Intl.NumberFormat("en");
+
 export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+  return `${NUMBER.format(amount)} ${amount === 1 ? one : many}`;
 }
 
 /** A chance is never quite nothing or certain, so rounding does not say that it is. */

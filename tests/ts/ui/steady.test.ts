@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { arrangeAround } from "../../../static/src/ui/lists/steady";
+import { arrangeAround, catchUp } from "../../../static/src/ui/lists/steady";
 
 const ranking = fc.shuffledSubarray([...Array(30).keys()], { minLength: 12 });
 
@@ -25,4 +25,20 @@ test("a held film shows its newest numbers, or its last if it has left the ranki
     { id: 1, chance: 0.9 },
     { id: 2, chance: 0.2 },
   ]);
+});
+
+test("urgent places change at once, and the others two at a time until the list is the one wanted", () => {
+  const property = fc.property(ranking, ranking, fc.uniqueArray(fc.nat(11)), (before, wanted, urgent) => {
+    const behind = (shown) => [...wanted.keys()].filter((place) => shown[place] !== wanted[place]);
+    const isUrgent = (place) => urgent.includes(place);
+    let shown = catchUp(before, wanted, isUrgent, 0);
+    expect(behind(shown)).toEqual(behind(before).filter((place) => place < before.length && !isUrgent(place)));
+    while (behind(shown).length) {
+      const next = catchUp(shown, wanted, isUrgent, 2);
+      expect(behind(next)).toEqual(behind(shown).slice(2));
+      shown = next;
+    }
+    expect(shown).toEqual(wanted);
+  });
+  fc.assert(property, { seed: 1 });
 });

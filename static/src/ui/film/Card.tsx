@@ -36,24 +36,28 @@ interface Props {
   lead?: boolean;
 }
 
-/** A recommendation: the film, its bars, why, and what can be done about it. */
+/**
+ * A recommendation: the film, its bars, why, and what can be done about it. Given another film it keeps most of its
+ * elements, which is quicker to draw. The cover fades in anew, and the stars forget a press that was meant for the last.
+ */
 export function Card({ forecast, query, stamp, lead }: Props): JSX.Element {
   const item = useMemo(() => listed(forecast.film), [forecast.film]);
-  const [open, setOpen] = useState(false);
+  const [opened, setOpened] = useState<Film | null>(null);
+  const open = opened === forecast.film;
   return (
     <article class={`pick ${lead ? "lead" : ""} ${stamp ? "stamped" : ""}`} data-film={item.key}>
-      <CoverLink item={item} />
+      <CoverLink key={`cover ${item.key}`} item={item} />
       {stamp && <span class="stamp">{stamp}</span>}
       <Heading item={item} genres={3} />
       <Bars distribution={forecast.distribution} query={query} />
       <Because forecast={forecast} />
       <div class="pick-actions">
-        <StarRating item={item} />
+        <StarRating key={item.key} item={item} />
         {MARKS.map((mark) => (
           <MarkButton key={mark} item={item} mark={mark} />
         ))}
       </div>
-      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <details open={open} onToggle={(event) => setOpened(event.currentTarget.open ? forecast.film : null)}>
         <summary>
           <span class="grounds">{grounds(forecast)}</span> <span class="opener">All ten levels</span>
         </summary>

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Film } from "../../catalogue/types";
 import type { Query } from "../../scoring/scale";
 import type { Forecast } from "../engine";
 import { Card } from "../film/Card";
-import { arrangeAround } from "./steady";
+import { arrangeAround, catchUp } from "./steady";
 
 interface Props {
   forecasts: Forecast[];
@@ -17,43 +17,55 @@ interface Props {
   lead?: boolean;
 }
 
+/** Drawing a card costs more than ranking thousands of films, so this many of those out of sight change in a frame. */
+const CARDS_A_FRAME = 4;
+
+function inSight(place: Element): boolean {
+  const { top, bottom } = place.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
+
 /**
  * A ranked list that changes as the member rates. Cards that were dealt with keep their places, and so does the one
- * under the pointer or the focus; the rest move around them. Places are keyed by position, so a card that stays
- * keeps its elements, and its focus.
+ * under the pointer or the focus; the rest move around them, those in sight first. Places are keyed by position, so a
+ * card that stays keeps its elements, and its focus.
  */
 export function Ranking({ forecasts, query, question, limit, stampOf, lead }: Props): JSX.Element {
   const list = useRef<HTMLOListElement>(null);
-  const before = useRef({ question, shown: [] as Forecast[] });
+  const before = useRef({ question, forecasts: [] as Forecast[], wanted: [] as Forecast[], shown: [] as Forecast[] });
+  const [frame, setFrame] = useState(0);
 
-  const { shown, anchor, top } = useMemo(() => {
+  const { shown, behind, anchor, top } = useMemo(() => {
     const places = before.current.question === question ? [...(list.current?.children ?? [])] : [];
     const inUse = [":hover", ":focus-within"].map((state) => places.find((place) => place.matches(state)));
-    const held = [...before.current.shown.slice(0, places.length).entries()].filter(
-      ([place, { film }]) => stampOf(film) || inUse.includes(places[place]),
-    );
-    const shown = arrangeAround(forecasts, new Map(held), ({ film }) => film.id).slice(0, limit);
-    before.current = { question, shown };
+    const old = before.current.shown.slice(0, places.length);
+    const held = [...old.entries()].filter(([place, { film }]) => stampOf(film) || inUse.includes(places[place]));
+    const fresh = forecasts !== before.current.forecasts;
+    const wanted = fresh
+      ? arrangeAround(forecasts, new Map(held), ({ film }) => film.id).slice(0, limit)
+      : before.current.wanted;
+    const shown = catchUp(old, wanted, (place) => inSight(places[place]), fresh ? 0 : CARDS_A_FRAME);
+    before.current = { question, forecasts, wanted, shown };
     const anchor = inUse.find(Boolean);
-    return { shown, anchor, top: anchor?.getBoundingClientRect().top ?? 0 };
-  }, [forecasts]);
+    const behind = shown.some((forecast, place) => forecast !== wanted[place]);
+    return { shown, behind, anchor, top: anchor?.getBoundingClientRect().top ?? 0 };
+  }, [forecasts, frame]);
 
   // Cards above may have grown or shrunk, so the page scrolls by as much.
   useLayoutEffect(() => {
     if (anchor?.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
   }, [shown]);
 
+  // A plain effect, which runs once the frame has been painted.
+  useEffect(() => {
+    if (behind) setFrame(frame + 1);
+  }, [shown]);
+
   return (
-    <ol class="ranking" ref={list}>
+    <ol class="ranking" ref={list} aria-busy={behind || undefined}>
       {shown.map((forecast, place) => (
         <li key={place}>
-          <Card
-            key={forecast.film.id}
-            forecast={forecast}
-            query={query}
-            stamp={stampOf(forecast.film)}
-            lead={lead && !place}
-          />
+          <Card forecast={forecast} query={query} stamp={stampOf(forecast.film)} lead={lead && !place} />
         </li>
       ))}
     </ol>

@@ -15,3 +15,15 @@ export function arrangeAround<Item>(
   }
   return arranged;
 }
+
+/** One step from the list that is shown to the one that is wanted: every urgent place, and the first `others` more. */
+export function catchUp<Item>(
+  shown: readonly Item[],
+  wanted: readonly Item[],
+  isUrgent: (place: number) => boolean,
+  others: number,
+): Item[] {
+  const outdated = [...wanted.keys()].filter((place) => place < shown.length && shown[place] !== wanted[place]);
+  const waiting = new Set(outdated.filter((place) => !isUrgent(place)).slice(others));
+  return wanted.map((item, place) => (waiting.has(place) ? shown[place] : item));
+}
