@@ -54,6 +54,12 @@ def _profile_lines(plan: Plan, snapshot: Snapshot, most_rows: int | None) -> Ite
     yield ""
 
 
+def percent(chance: float) -> str:
+    """A chance is never quite nothing or certain, so rounding does not say that it is."""
+    whole = round(chance * 100)
+    return "<1%" if whole < 1 else ">99%" if whole > 99 else f"{whole}%"
+
+
 def recommendation_lines(found: Sequence[Recommendation], query: Query) -> Iterator[str]:
     """Each film's bars, with the one asked for first."""
     for rank, recommendation in enumerate(found, 1):
@@ -61,4 +67,4 @@ def recommendation_lines(found: Sequence[Recommendation], query: Query) -> Itera
         yield f"{rank:2}. {recommendation.film}"
         for name in dict.fromkeys((query, *FOUR_QUERIES)):
             chance = recommendation.probability(name)
-            yield f"    {name.replace('_', ' '):9} {'█' * round(chance * BAR_WIDTH):·<{BAR_WIDTH}} {chance:4.0%}"
+            yield f"    {name.replace('_', ' '):9} {'█' * round(chance * BAR_WIDTH):·<{BAR_WIDTH}} {percent(chance):>4}"

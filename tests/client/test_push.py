@@ -80,7 +80,7 @@ def test_the_command_runs_from_an_empty_folder_with_no_site_of_its_own(ada, tmp_
     assert done.returncode == 0, done.stderr
     assert len(ada.published) == 60
     assert ada.ratings.items() < ada.published.items()
-    assert len(re.findall(r"^    excellent [█·]{25} +\d+%$", done.stdout, re.MULTILINE)) == 10
+    assert len(re.findall(r"^    excellent [█·]{25} +[<>]?\d+%$", done.stdout, re.MULTILINE)) == 10
     assert not (tmp_path / "data").exists()
 
 
@@ -222,6 +222,11 @@ def test_a_bad_call_is_refused_with_its_cause(ada, options, cause):
     with pytest.raises(CommandError, match=cause):
         ada.push(*(option.format(**places) for option in options))
     assert ada.published is None
+
+
+def test_no_bar_claims_certainty():
+    lines = recommendation_lines([Recommendation(Film(1, "Up"), [0.001] + [0] * 8 + [0.999])], "excellent")
+    assert [line.split()[-1] for line in list(lines)[2:]] == [">99%", ">99%", "<1%", ">99%"]
 
 
 def test_a_title_cannot_command_the_terminal():
