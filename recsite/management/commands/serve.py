@@ -1,7 +1,9 @@
+import os
+import signal
 import socket
-import subprocess
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.db import connections
 
 from ratings.models import Film
 from recsite.server import WebServer
+from recsite.timer import start_timer
 
 
 class Command(BaseCommand):
@@ -26,13 +29,11 @@ class Command(BaseCommand):
             call_command("load_dataset", "demo")
             call_command("rebuild")
         self.empty = not Film.objects.exists()
-        self.timer: subprocess.Popen[bytes] | None = None
         connections.close_all()
+        self.timer = None if settings.CELERY_BROKER_URL else start_timer()
         WebServer(self.started, self.stopped).run()
 
     def started(self) -> None:
-        if not settings.CELERY_BROKER_URL:
-            self.timer = subprocess.Popen([sys.executable, "-m", "recsite.timer"])
         program = Path(sys.argv[0]).name
         if program == "manage.py":
             program = ".venv/bin/python manage.py"
@@ -46,7 +47,8 @@ class Command(BaseCommand):
 
     def stopped(self) -> None:
         if self.timer:
-            self.timer.terminate()
+            with suppress(ProcessLookupError):
+                os.kill(self.timer, signal.SIGTERM)
 
 
 def require_free_port() -> None:
