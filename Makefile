@@ -2,11 +2,11 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 PYTHON ?= python3
 BIN := .venv/bin
-# Three at a time keep two cores busy, since many tests wait on servers.
-PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
+# Three at a time keep two cores busy, since many tests wait on servers. More threads would only compete.
+PYTEST := env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile
 BUNDLE := static/dist/bundle.json
 
-.PHONY: run stack test test-shared test-typescript setup tools system-packages lint types wheel lock
+.PHONY: run stack test test-shared test-site test-typescript setup tools system-packages lint types wheel lock
 
 ## Set everything up, load the demo ratings on first start, and serve on PORT with state under DATA_DIR.
 run: setup
@@ -19,13 +19,17 @@ stack: setup
 
 ## Every check. The tests that use a database run twice: on SQLite, then on PostgreSQL.
 test:
-	@$(MAKE) --no-print-directory -j2 tools lint types test-typescript
+	@$(MAKE) --no-print-directory -j2 tools test-site lint types test-typescript
 	$(PYTEST) --ignore tests/shared
 	$(BIN)/python -m tests.support.with_postgres $(PYTEST) --ignore tests/shared --database-only
 
 ## Checks against the real data sets and the outside judge, in ../shared.
 test-shared: tools
 	$(PYTEST) tests/shared
+
+## Building the tests' demo site compiles the kernels, which each test process would otherwise do for itself.
+test-site: setup
+	$(BIN)/python -c 'from tests.support.site import demo_folder; demo_folder()'
 
 test-typescript: setup
 	npm run -s test

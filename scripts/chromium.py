@@ -12,8 +12,10 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+def chromium(*, whole: bool = False) -> Iterator[Browser]:
+    """The headless shell, where there is one, takes a third less time. Only the `whole` browser can install apps."""
+    names = ["chromium", "chromium-browser"] if whole else ["chromium-headless-shell", "chromium", "chromium-browser"]
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not program:
         raise RuntimeError("Chromium is missing. Install it, or set CHROMIUM to its path.")
     with sync_playwright() as playwright:

@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from privacy.audit.simulation import simulate
 from privacy.models import Audit
 from recsite.accounts.models import Account
 from tests.support.demo import demo_frame
+from tests.support.kept import kept
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +24,10 @@ def sample(demo):
 
 @pytest.fixture(scope="session")
 def simulation(sample):
-    return list(simulate(sample, PLANS["small"], seed=100))[-1]
+    def build(folder):
+        (folder / "result").write_bytes(pickle.dumps(list(simulate(sample, PLANS["small"], seed=100))[-1]))
+
+    return pickle.loads((kept("simulation", build) / "result").read_bytes())
 
 
 @pytest.fixture

@@ -12,8 +12,11 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """One demo site for every browser test of this process. Each test makes accounts of its own."""
-    with Site.demo(tmp_path_factory.mktemp("site")) as running:
+    """One demo site for every browser test of this process. Each test makes accounts of its own.
+
+    Tests that start a site of their own sign in through the real password hash.
+    """
+    with Site.demo(tmp_path_factory.mktemp("site"), DJANGO_SETTINGS_MODULE="tests.support.quick_hash") as running:
         yield running
 
 

@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from scripts.chromium import chromium
 from tests.browser.account_steps import press
 from tests.browser.film_steps import drop_history, films_shown, go, heading, open_film, save_history, settled, titles
 from tests.browser.publishing_steps import record_requests
@@ -11,6 +13,12 @@ from tests.browser.vault_steps import stars
 from tests.support.site import Site
 
 WHOLE_DOWNLOADS = re.compile(r"/(|sw\.js|static/.*|api/v1/(session/|model/([\w-]+/(catalogue\.json|taste\.bin))?))")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(whole=True) as running:
+        yield running
 
 
 def install(page):
@@ -50,7 +58,8 @@ def test_the_site_is_installable_and_opens_with_its_server_gone(device, tmp_path
         manifest = page.request.get(page.locator("link[rel=manifest]").get_attribute("href")).json()
         assert all(page.request.get(f"/static/{icon['src']}").ok for icon in manifest["icons"])
         problems = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
-        assert {problem["errorId"] for problem in problems} <= {"in-incognito"}
+        # Every test context is incognito, so this also shows that the browser did look.
+        assert {problem["errorId"] for problem in problems} == {"in-incognito"}
         page.get_by_role("slider").first.press("5")
         go(page, "For you")
         expect(heading(page)).to_contain_text("Films you might")

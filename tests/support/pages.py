@@ -12,7 +12,8 @@ FADES_END = """async () => {
 def accessibility_violations(page):
     """What axe-core finds, as (rule, elements), once the colours have stopped changing."""
     page.evaluate(FADES_END)
-    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
     violations = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
     return [(violation["id"], [node["html"][:200] for node in violation["nodes"][:3]]) for violation in violations]
 

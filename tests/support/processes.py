@@ -22,10 +22,12 @@ def free_port():
 
 def wait_for(condition, what, seconds=180):
     """The first true result of `condition()`."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"gave up waiting for {what}"
+        # Asking takes processor time from what is awaited, so a long wait asks less often.
+        time.sleep(min(0.1 + waited / 10, 1))
     return result
 
 

@@ -1,17 +1,15 @@
 """A whole site in real processes."""
 
-import fcntl
-import hashlib
 import json
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import httpx
 
+from tests.support.kept import kept
 from tests.support.processes import ROOT, Process, free_port
 
 MANAGE = (sys.executable, ROOT / "manage.py")
@@ -77,17 +75,9 @@ class Site(Process):
 
 
 def demo_folder():
-    """The demo site's state, built once for each version of the code that shapes it."""
-    sources = sorted([*ROOT.glob("ratings/**/*.py"), *ROOT.glob("[pr]*/**/migrations/*.py")])
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
-    cache = ROOT / ".pytest_cache" / "demo-sites"
-    cache.mkdir(parents=True, exist_ok=True)
-    with (cache / f"{digest}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (cache / digest).exists():
-            site = Site(tempfile.mkdtemp(dir=cache))
-            site.manage("migrate")
-            site.manage("load_dataset", "demo")
-            site.manage("rebuild")
-            site.folder.rename(cache / digest)
-    return cache / digest
+    def build(folder):
+        site = Site(folder)
+        for command in (["migrate"], ["load_dataset", "demo"], ["rebuild"]):
+            site.manage(*command)
+
+    return kept("demo-site", build)
