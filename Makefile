@@ -3,7 +3,7 @@ SHELL := bash
 PYTHON ?= python3
 BIN := .venv/bin
 # Three at a time keep two cores busy, since many tests wait on servers. More threads would only compete.
-PYTEST := env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile
+PYTEST := env -u PYTHONDONTWRITEBYTECODE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist loadfile
 BUNDLE := static/dist/bundle.json
 
 .PHONY: run stack test test-shared test-site test-typescript setup tools system-packages lint types wheel lock
@@ -62,8 +62,10 @@ system-packages:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Soft Focus needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
 	@echo "Installing the Python packages into .venv (first start only)"
 	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	@$(BIN)/python -m pip install --disable-pip-version-check --no-deps -r requirements.txt \
+	@$(BIN)/python -m pip install --disable-pip-version-check --no-deps --no-compile -r requirements.txt \
 		| { while read -r word _; do [ "$$word" != Collecting ] || printf .; done; echo; }
+	@# pip would compile on one core, and the packages' own tests too.
+	@$(BIN)/python -m compileall -qq -j0 -x '/site-packages/.*/tests?/' .venv/lib || true
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json
