@@ -12,9 +12,9 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 
 @contextmanager
-def chromium(*, whole: bool = False) -> Iterator[Browser]:
-    """The headless shell, where there is one, takes a third less time. Only the `whole` browser can install apps."""
-    names = ["chromium", "chromium-browser"] if whole else ["chromium-headless-shell", "chromium", "chromium-browser"]
+def chromium(*, shell: bool = False) -> Iterator[Browser]:
+    """The headless `shell`, where there is one, takes a third less time, but sets type worse and installs no apps."""
+    names = ["chromium-headless-shell"] * shell + ["chromium", "chromium-browser"]
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not program:
         raise RuntimeError("Chromium is missing. Install it, or set CHROMIUM to its path.")

@@ -23,7 +23,7 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """For one module at a time: while Playwright's event loop runs, Django refuses to use the database."""
-    with chromium() as running:
+    with chromium(shell=True) as running:
         yield running
 
 

@@ -17,7 +17,8 @@ WHOLE_DOWNLOADS = re.compile(r"/(|sw\.js|static/.*|api/v1/(session/|model/([\w-]
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium(whole=True) as running:
+    """The whole browser: the headless shell calls any page installable."""
+    with chromium() as running:
         yield running
 
 
