@@ -13,8 +13,8 @@ from tests.support.site import Site
 DATA = ROOT.parent / "shared/data"
 
 
-def rows_of(name):
-    with (DATA / "ml-latest-small" / name).open(encoding="utf-8") as file:
+def rows_of(name, data_set="ml-latest-small"):
+    with (DATA / data_set / name).open(encoding="utf-8") as file:
         return list(csv.reader(file))[1:]
 
 
@@ -45,7 +45,9 @@ def test_the_demo_is_replaced_by_its_source_and_grows_into_the_32m_catalogue():
     assert dict(Film.objects.filter(id__in=demo_ids.values()).values_list("movielens_id", "id")) == demo_ids
 
     sets.load(DATA / "ml-32m-catalogue")
-    assert 87_585 <= Film.objects.count() < 87_585 + 100
+    # The newer list has dropped some titles, most of them television. Every id that both have is one film.
+    listed = {int(row[0]) for name in ("ml-latest-small", "ml-32m-catalogue") for row in rows_of("movies.csv", name)}
+    assert sorted(Film.objects.values_list("movielens_id", flat=True)) == sorted(listed)
     assert str(Film.objects.get(id=demo_ids[2571], imdb_id=133093)) == "The Matrix (1999)"
     assert sorted(CorpusPart.objects.values_list("ratings", flat=True)) == [0, 100_004]
 
