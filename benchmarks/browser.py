@@ -94,8 +94,7 @@ def _large_site(folder: Path, films: Path | None) -> tuple[Site, int]:
     columns = {"userId": ratings.rows, "movieId": catalogue.movieId.to_numpy()[ratings.columns]}
     pd.DataFrame({**columns, "rating": ratings.values}).to_csv(data_set / "ratings.csv", index=False)
     site = Site(folder / "large")
-    for command in (["migrate"], ["load_dataset", data_set], ["rebuild"]):
-        site.manage(*command)
+    site.fill(data_set)
     return site, len(catalogue)
 
 
@@ -128,7 +127,7 @@ def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
             page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
             page.goto(site.url)
             page.evaluate(WATCH)
-            times = [_click(page, f"{site.url}/#/for-you?adventure={adventure}", click) for click in range(CLICKS)]
+            times = [_click(page, site, adventure, click) for click in range(CLICKS)]
             (in_sight, whole), pause = np.median(times, axis=0), page.evaluate("Math.max(...pauses)") / 1000
             freeze = f"longest task {duration(pause)}" if pause else "no task over 50 ms"
             work = f"Click to new ranking: {name}, {end}"
@@ -137,11 +136,11 @@ def _click_rows(site: Site, name: str, most: float) -> Iterator[Row]:
             page.close()
 
 
-def _click(page: Page, address: str, click: int) -> NDArray[np.float64]:
+def _click(page: Page, site: Site, adventure: int, click: int) -> NDArray[np.float64]:
     """Rated cards keep their places, so each click gets a fresh list, in which all twenty others are free to change."""
-    page.goto(f"{address.partition('#')[0]}#/watchlist")
+    page.goto(f"{site.url}/#/watchlist")
     page.locator("ol.ranking").wait_for(state="detached")
-    page.goto(address)
+    page.goto(f"{site.url}/#/for-you?adventure={adventure}")
     stars = page.locator("ol.ranking article").nth(click % 3).get_by_role("slider")
     position: Position = {"x": 10 + click * 37 % 100, "y": 10}
     stars.hover(position=position, timeout=300_000)

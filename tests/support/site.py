@@ -64,6 +64,11 @@ class Site(Process):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout.strip()
 
+    def fill(self, data_set):
+        """Makes the database, loads the data set and builds a snapshot."""
+        for command in (["migrate"], ["load_dataset", data_set], ["rebuild"]):
+            self.manage(*command)
+
     def shell(self, expression):
         """The JSON value of a Python expression, with every model imported."""
         code = f"import json; print(json.dumps({expression}, default=str))"
@@ -75,9 +80,4 @@ class Site(Process):
 
 
 def demo_folder():
-    def build(folder):
-        site = Site(folder)
-        for command in (["migrate"], ["load_dataset", "demo"], ["rebuild"]):
-            site.manage(*command)
-
-    return kept("demo-site", build)
+    return kept("demo-site", lambda folder: Site(folder).fill("demo"))
