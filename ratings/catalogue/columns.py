@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from django.db.models import Count, Max
-from django.db.models.functions import Length
 from numpy.typing import ArrayLike, NDArray
 
 from ratings.catalogue.display import tmdb_records
@@ -27,7 +26,7 @@ _LEARNT = {
     "runtimes": "runtime",
     "fame": "fame",
     "critics": "critics",
-    "summary_lengths": "summary_length",
+    "summaries": "summary",
 }
 
 
@@ -58,7 +57,7 @@ class CatalogueColumns:
 
 
 def catalogue_columns() -> CatalogueColumns:
-    described = Film.objects.annotate(summary_length=Length("summary")).order_by("id")
+    described = Film.objects.order_by("id")
     rows: list[Any] = list(described.values_list(*_FIELDS, *_LEARNT.values(), "merged_into", named=True))
     films = [film for film in rows if film.merged_into is None]
     learnt = {argument: [getattr(film, name) for film in films] for argument, name in _LEARNT.items()}

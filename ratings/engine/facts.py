@@ -1,5 +1,6 @@
 """What is known of films before anyone rates them, and how far a set of ratings has had the chance to cover them."""
 
+import re
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -11,11 +12,16 @@ from numpy.typing import ArrayLike, NDArray
 
 MOST_DIRECTORS = 2
 MOST_CAST = 10
-# Ratings of a year's films, as a share of the best-covered year's, at which a film of that year is half new.
-HALF_NEW_EXPOSURE = 0.03
+# A summary's terms are its first words and each pair of them that stand together, hashed to one of TERM_KEYS.
+MOST_WORDS, TERM_KEYS = 64, 2**16
+MOST_TERMS = 2 * MOST_WORDS
+WORD = re.compile(r"[^\W\d_]{2,}")
+# The coverage of a year at which its films are half new, and how sharply they cease to be.
+HALF_NEW_COVERAGE, NEWNESS_SHARPNESS = 0.1, 4
 
 Keys = NDArray[np.uint32]
 Numbers = NDArray[np.float32]
+Terms = NDArray[np.uint16]
 
 
 def key_of(name: str | None) -> int:
@@ -39,6 +45,10 @@ def _no_numbers() -> Numbers:
     return np.zeros(0, np.float32)
 
 
+def _no_terms() -> Terms:
+    return np.zeros(0, np.uint16)
+
+
 @dataclass(frozen=True, eq=False)
 class FilmFacts:
     """Arrays by column. A missing year or name is 0, a missing number NaN. An array that is left out is all missing."""
@@ -55,6 +65,7 @@ class FilmFacts:
     fame: Numbers = field(default_factory=_no_numbers)  # how many Wikipedia editions have an article
     critics: Numbers = field(default_factory=_no_numbers)  # from 0 to 100
     summary_lengths: Numbers = field(default_factory=_no_numbers)  # in characters
+    terms: Terms = field(default_factory=_no_terms)  # of the summary, (films, MOST_TERMS) at most
 
     def __post_init__(self) -> None:
         films = len(self.years)
@@ -63,6 +74,7 @@ class FilmFacts:
             "film_keys": np.arange(films, dtype=np.uint32),
             "directors": np.zeros((films, MOST_DIRECTORS), np.uint32),
             "cast": np.zeros((films, MOST_CAST), np.uint32),
+            "terms": np.zeros((films, 0), np.uint16),
             **dict.fromkeys(["languages", "series"], np.zeros(films, np.uint32)),
             **dict.fromkeys(["runtimes", "fame", "critics", "summary_lengths"], np.full(films, np.nan, np.float32)),
         }
@@ -86,7 +98,7 @@ class FilmFacts:
         runtimes: Iterable[float | None] = (),
         fame: Iterable[float | None] = (),
         critics: Iterable[float | None] = (),
-        summary_lengths: Iterable[int | None] = (),
+        summaries: Sequence[str] = (),
     ) -> Self:
         """Each argument has a value for every film, or is left out. `None` and empty values are missing facts."""
         position = {name: index for index, name in enumerate(sorted(set().union(*genres)))}
@@ -105,7 +117,8 @@ class FilmFacts:
             runtimes=np.array([each or None for each in runtimes], np.float32),
             fame=np.array(list(fame), np.float32),
             critics=np.array(list(critics), np.float32),
-            summary_lengths=np.array([each or None for each in summary_lengths], np.float32),
+            summary_lengths=np.array([len(each) or None for each in summaries], np.float32),
+            terms=_term_rows(summaries),
         )
 
     @classmethod
@@ -125,7 +138,7 @@ class FilmFacts:
     def digests(self) -> NDArray[np.uint64]:
         """(films,): changes when any fact of the film does, and not when another film brings a new genre."""
         numbers = np.nan_to_num([self.runtimes, self.fame, self.critics, self.summary_lengths], nan=-1).view(np.uint32)
-        digests = self.genres @ mixed(self.genre_keys.astype(np.uint64))
+        digests = self.genres @ mixed(self.genre_keys.astype(np.uint64)) + self.terms.sum(1, dtype=np.uint64)
         for fact in self.years, self.languages, self.series, *self.directors.T, *self.cast.T, *numbers:
             digests = mixed(digests + np.asarray(fact, np.uint64))
         return digests
@@ -149,13 +162,31 @@ def exposure(years: NDArray[np.integer], raters: NDArray[Any]) -> NDArray[np.flo
 
 
 def newness(years: NDArray[np.integer], raters: NDArray[Any]) -> NDArray[np.float64]:
-    """(films,): 1 where a film is too new for these ratings, and 0 where having few raters means it was passed over."""
-    exposed = exposure(years, raters)
-    return (1 - exposed) / (1 + (exposed / HALF_NEW_EXPOSURE) ** 2)
+    """(films,): 1 where a film is too new for these ratings, and 0 where having few raters means it was passed over.
+
+    That depends on how many of the year's films have any rater, as well as on how many ratings they have. A site's
+    members may give a year's few hits many ratings and leave all else untouched, or below the site's threshold. So
+
+        coverage = √(exposure by ratings · exposure by rated films)
+        newness  = (1 − coverage) / (1 + (coverage / HALF_NEW_COVERAGE)^NEWNESS_SHARPNESS)
+    """
+    coverage = np.sqrt(exposure(years, raters) * exposure(years, np.minimum(raters, 1)))
+    return (1 - coverage) / (1 + (coverage / HALF_NEW_COVERAGE) ** NEWNESS_SHARPNESS)
 
 
 def _keys(names: Iterable[str | None]) -> Keys:
     return np.fromiter(map(key_of, names), np.uint32)
+
+
+def _term_rows(summaries: Sequence[str]) -> Terms:
+    rows = np.zeros((len(summaries), MOST_TERMS * any(summaries)), np.uint16)
+    for row, summary in zip(rows, summaries, strict=True):
+        words = [word.encode() for word in WORD.findall(summary.casefold())[:MOST_WORDS]]
+        keys = list(map(zlib.crc32, words))
+        # A checksum that goes on from one word's key is the key of the pair.
+        terms = sorted({key % TERM_KEYS for key in (*keys, *map(zlib.crc32, words[1:], keys))})
+        row[: len(terms)] = terms
+    return rows
 
 
 def _key_rows(lists: Iterable[Iterable[str]], width: int) -> Keys:

@@ -54,7 +54,7 @@ class FilmTables:
             runtimes=[each.runtime for each in facts],
             fame=[each.fame for each in facts],
             critics=[each.critics for each in facts],
-            summary_lengths=[len(each.summary) for each in facts],
+            summaries=[each.summary for each in facts],
         )
 
 

@@ -22,7 +22,7 @@ from ratings.engine.taste.kernels import (
     second_moments,
     solve_packed,
 )
-from ratings.engine.taste.priors import NAME_PRIOR_FILMS, RECORD_PRIOR_WEIGHT, TrackRecords
+from ratings.engine.taste.records import NAME_PRIORS, TrackRecords
 from ratings.engine.taste.scoring import level_chances
 from tests.taste.planted import FACTS, FILMS, planted
 
@@ -123,9 +123,9 @@ def test_a_track_record_is_a_mean_over_the_other_films_that_share_a_name(seed):
     keys, shares = np.array([rng.permutation(7)[:3] for _ in range(12)], np.uint32), np.array([1, 0.5, 0.2])
     weights, values = rng.random(12), rng.normal(size=(12, 2))
     credits = np.array([(keys == name) @ shares for name in range(1, 7)]).T
-    shared = credits / (weights @ credits + NAME_PRIOR_FILMS) @ credits.T * weights * (1 - np.eye(12))
-    plain = shared @ values / (shared.sum(1, keepdims=True) + RECORD_PRIOR_WEIGHT)
-    assert_allclose(TrackRecords(keys, shares, weights).means(values), plain, atol=1e-4)
+    shared = credits / (weights @ credits + NAME_PRIORS[0]) @ credits.T * weights * (1 - np.eye(12))
+    plain = shared @ values / (shared.sum(1, keepdims=True) + NAME_PRIORS[1])
+    assert_allclose(TrackRecords.of_names(keys, shares, weights).means(values), plain, atol=1e-4)
 
 
 def test_draws_are_uniform_and_follow_their_person_and_film():

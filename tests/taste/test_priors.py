@@ -58,7 +58,16 @@ def lead(values, better, among=NEW):
 def test_exposure_falls_where_the_ratings_end():
     years, raters = np.array([0, 1950, 2000, 2001, 2002, 2003, 2090]), np.array([0, 0, 1000, 0, 500, 0, 1])
     assert exposure(years, raters) == pytest.approx([1, 1, 1, 0.5, 0.5, 0.001, 0.001])
-    assert newness(years, raters) == pytest.approx([0, 0, 0, 0, 0, 1, 1], abs=0.01)
+
+
+def test_a_year_is_new_until_the_ratings_reach_most_of_its_films():
+    years = np.repeat([2000, 2001, 2002, 2003], 100)
+    # The middle two years have as many ratings each: spread over all films, and then spent on two hits.
+    raters = np.concatenate([[100] * 100, [8] * 100, [400] * 2, [0] * 198])
+    old, broad, narrow, unrated = newness(years, raters)[::100]
+    assert (old, unrated) == (0, 1)
+    assert broad < 0.05
+    assert narrow > 0.9
 
 
 def test_a_new_film_is_not_taken_for_one_that_was_passed_over():
@@ -78,6 +87,32 @@ def test_a_new_film_is_judged_by_its_director_its_critics_and_its_fame():
     seen = taste.familiarity(model, taste.fold_in(model, *ratings_of(1, seed=1).person(0)))
     assert seen[NEW & FAMOUS].mean() > 2 * seen[NEW & ~FAMOUS].mean()
     assert taste.basis(model, taste.fold_in(model, [], []), 399) == "facts"
+
+
+def test_a_new_film_is_judged_by_the_words_of_its_summary():
+    # The same words in another order, so only their pairs tell the two apart.
+    kinds = np.where(PRAISED, "Not dull, and widely praised.", "NOT widely praised, and dull.")
+    facts = FilmFacts.of(YEARS.tolist(), [["Drama"]] * len(FILMS), summaries=[f"A drama. {each}" for each in kinds])
+    assert lead(stars(taste.train(ratings_of(200), facts, SMALL)), PRAISED) == pytest.approx(1, abs=0.25)
+    assert lead(stars(taste.carry_over(trained(with_facts=False), facts, FILMS)), PRAISED) == pytest.approx(1, abs=0.25)
+
+
+def test_summaries_that_say_nothing_change_nothing():
+    rng = np.random.default_rng(0)
+    words = ["".join(letters) for letters in rng.choice(list("abcdefgh"), (300, 5))]
+    facts = FilmFacts.of(
+        YEARS.tolist(), [["Drama"]] * len(FILMS), summaries=[" ".join(rng.choice(words, 40)) for _ in FILMS]
+    )
+    model = taste.train(ratings_of(200), replace(FACTS, terms=facts.terms), SMALL)
+    assert np.abs(stars(model) - stars(trained()))[NEW].mean() < 0.05
+
+
+def test_a_summary_counts_by_its_words_whatever_their_case_and_spacing():
+    summaries = ["Été à Paris: a dream", "ÉTÉ à  paris, a DREAM", "Été à Lille: a dream", "", "word " * 10_000]
+    facts = FilmFacts.of([2000] * 5, [[]] * 5, summaries=summaries)
+    assert np.array_equal(facts.terms[0], facts.terms[1])
+    assert np.count_nonzero(facts.terms, axis=1).tolist() == [5, 5, 5, 0, 2]
+    assert facts.digests()[0] != facts.digests()[2]
 
 
 def test_a_new_film_expects_the_raters_of_its_like():

@@ -37,10 +37,10 @@ VISITS_EACH = 2, 13
 LEVEL_START = {"own": 0.5}
 SHIFT_START = {"guess": 1.0, "genre_liking": 3.0, "director_liking": 0.5, "series_liking": 1.0}
 SEEN_START = {"one": -5.0, "popularity": 0.8, "era": 0.5, "genres": 2.0, "same_director": 0.5, "same_series": 1.5}
-RATING_PENALTY = 10
+RATING_PENALTY = 50
 # A few years of films tell little of how much better or worse the next years' will be liked, however many rate them.
 # These are the penalties on each signal's shift, widening and skew.
-NEW_PENALTIES = {"new": (40_000, 3_000, 40_000), "typical_by_new": (1_000, 1_000, 1_000)}
+NEW_PENALTIES = {"new": (40_000, 300, 40_000), "typical_by_new": (1_000, 1_000, 1_000)}
 FIXED = 1e8
 # These keep a weight of 0. They add nothing for people who are like those held out, and they lower every prediction of
 # a recent film for someone whose history ends before it. Format 1 has them, so they keep their places.
@@ -66,8 +66,9 @@ class Examples(NamedTuple):
 def validation_people(ratings: Ratings, draws: Draws) -> NDArray[np.intp]:
     """The rows that may be held out, in a random order that puts those with only a few ratings late.
 
-    They are all who are trusted about as much as the hundredth most trusted, so the corpus's people where there are
-    any. A browser scores true ratings, and heads that were fitted on blurred ones would learn to doubt what they see.
+    They are all whose values are trusted about as much as the hundredth most trusted: the corpus's people, and members
+    whose policy does not mislead. A browser scores true ratings, and heads that were fitted on misleading ones would
+    learn to doubt what they see.
     """
     rows = np.flatnonzero(ratings.sizes)
     if ratings.value_trust is not None and len(rows):

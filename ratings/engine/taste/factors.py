@@ -33,7 +33,7 @@ USUAL_TASTE_VARIANCES = 0.2, 0.1, 0.25
 FILM_PRIOR_COUNT = 20
 PERSON_PRIOR_COUNT = 10  # n₀
 BIAS_PRIOR_COUNT = 5
-FILM_PENALTY = 300
+FILM_PENALTY = 1000
 PERSON_PENALTY = 100
 # While the factors are still random, a prior that adapted to them would shrink them to nothing.
 WARM_SWEEPS = 3

@@ -166,9 +166,12 @@ def _with_newcomer_prior(model: TasteModel, ratings: Ratings, factors: Factors, 
     gains = [3.0, 3.0, *(1 / (3 * np.sqrt(group.var(0).sum()) + 3e-3) if len(rows) else 1 for group in h[2:])]
     x = factors.tastes[rows] - model.typical_taste
     regression = Regression([gain * group for gain, group in zip(gains, h, strict=True)], x.shape[1], NEWCOMER_PENALTY)
-    precision = 1 / NEWCOMER_VISITS / ((x**2).sum(0) / (len(rows) + 1) + 1e-3)
+    # A longer history shows its taste more surely, and holds more of the ratings that are to be foretold.
+    shares = np.sqrt(ratings.sizes[rows, None])
+    shares *= len(rows) / max(shares.sum(), 1)
+    precision = shares / NEWCOMER_VISITS / ((x**2).sum(0) / (len(rows) + 1) + 1e-3)
     for _ in range(NEWCOMER_STEPS):
-        regression.step((x - regression.means) * precision, np.broadcast_to(precision, x.shape), adapt=True)
+        regression.step((x - regression.means) * precision, precision, adapt=True)
     weights = regression.weights * (regression.membership @ gains)[:, None]
     weights[0] += model.typical_taste
     covariance = pooled_covariance(x - regression.means, factors.taste_covariances[people])

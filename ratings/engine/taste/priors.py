@@ -6,18 +6,17 @@ away, and can be done again whenever the catalogue changes. With d[i] a film's f
     (7)  raters[i] ~ NegativeBinomial(mean exposure[i] · exp(d[i] · β), shape k)
     (8)  y[i]      ≈ d[i] A + Σ γ[kind] · record[kind](y − d A)[i]      y: the film's factors, or its embedding
 
-A *track record* is the shrunk mean of some number over the *other* films that share a director, actor, series or
-language with this one.
+A *track record*, from `records`, is the shrunk mean of some number over the other films that share a director, actor,
+series or language with this one, or terms of its summary.
 """
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import ArrayLike, NDArray
 
-from ratings.engine.facts import MOST_CAST, FilmFacts, exposure, newness
+from ratings.engine.facts import FilmFacts, exposure, newness
 from ratings.engine.taste.model import (
     FILM_ARRAYS,
     LEAST_RATERS,
@@ -31,19 +30,17 @@ from ratings.engine.taste.model import (
     factor_codes,
     level_positions,
 )
+from ratings.engine.taste.records import TrackRecords
 
 ERAS = 24
 # Every film counts as rated this often, so that averages exist where nobody has rated anything.
 TRACE = 0.01
 # A film of the last year that the ratings cover counts as this many years old, and so does any later film.
-YOUNGEST_AGE = 10
+YOUNGEST_AGE = 25
 USUAL_RUNTIME = 105
 USUAL_CRITICS = 60
-# How much each place in the billing counts in the cast's track record.
-BILLING = (1 + np.arange(MOST_CAST) / 3) ** -1
-# Films' worth of no effect that is added to a name's track record, and to a film's names together.
-NAME_PRIOR_FILMS = 2
-RECORD_PRIOR_WEIGHT = 0.5
+# A record over a hundred terms lies near 0. This brings it to the size of the other features.
+TERMS_GAIN = 20
 RATERS_SHAPE = 1.0  # k
 RATERS_PENALTY = 5
 RATERS_STEPS = 6
@@ -51,50 +48,18 @@ FACTS_PENALTY = 5
 # The constant feature is large, so that the penalty spares it.
 INTERCEPT = 10
 # As an example, a film with this many raters has half the weight of the best known.
-HALF_WEIGHT_RATERS = 15
+HALF_WEIGHT_RATERS = 6
 # With this many raters, a new film is half as new.
 HALF_NEW_RATERS = 8
 # A film's foretold embedding is rough, and large codes would spend the download on noise.
 LARGEST_FORETOLD_CODE = 3
 
 
-class TrackRecords:
-    """Means over the other films that share a name with each film. `weights` says how much each film counts."""
-
-    def __init__(self, keys: NDArray[np.uint32], shares: Array, weights: Array) -> None:
-        rows, places = np.nonzero(keys)
-        names, which = np.unique(keys[rows, places], return_inverse=True)
-        self.weights = weights.astype(np.float32)[:, None]
-        self.credits = sp.csr_array((shares[places].astype(np.float32), (rows, which)), (len(keys), len(names)))
-        # Each name has one vote in a film's record, however many films it has made.
-        self.votes = 1 / (self.credits.T @ self.weights + NAME_PRIOR_FILMS)
-        self.own = self.credits.power(2) @ self.votes
-        self.support = np.maximum(self._sums(np.ones_like(self.weights)), 0)
-
-    @classmethod
-    def of(cls, facts: FilmFacts, weights: Array) -> list["TrackRecords"]:
-        """One for each kind of name that any film has."""
-        kinds = [
-            (facts.directors, np.ones(facts.directors.shape[1])),
-            (facts.cast, BILLING),
-            (facts.series[:, None], np.ones(1)),
-            (facts.languages[:, None], np.ones(1)),
-        ]
-        return [cls(keys, shares, weights) for keys, shares in kinds if keys.any()]
-
-    def means(self, values: Array) -> Floats:
-        """(films, any), shrunk toward 0."""
-        return np.divide(self._sums(values.astype(np.float32)), self.support + np.float32(RECORD_PRIOR_WEIGHT))
-
-    def _sums(self, values: Array) -> Floats:
-        weighted = self.weights * values
-        return self.credits @ (self.votes * (self.credits.T @ weighted)) - self.own * weighted
-
-
 def describe(facts: FilmFacts, raters: Array, quality: Array | None = None) -> list[Floats]:
-    """d, in groups: age; what the film's own facts say; the track records of its makers. A missing fact counts as 0.
+    """d, in groups: age; what the film's own facts say; the track records of its makers and its summary.
 
-    `raters` counts trusted raters, and `quality` is any estimate of how well each film is liked.
+    A missing fact counts as 0. `raters` counts trusted raters, and `quality` is any estimate of how well each film is
+    liked.
     """
     dated, weights = facts.years > 0, _example_weights(raters)
     covered = dated & (newness(facts.years, raters) < 0.5)
@@ -112,7 +77,13 @@ def describe(facts: FilmFacts, raters: Array, quality: Array | None = None) -> l
     full_raters = raters / np.maximum(exposure(facts.years, raters), 0.1)
     values = [np.log1p(full_raters)] if quality is None else [np.log1p(full_raters), 4 * quality]
     centred = np.column_stack([each - weights @ each / (weights.sum() + TRACE) for each in values])
-    records = [np.hstack([each.means(centred), np.log1p(each.support)]) for each in TrackRecords.of(facts, weights)]
+    makers = TrackRecords.of_makers(facts, weights)
+    records = [np.hstack([each.means(centred), np.log1p(each.support)]) for each in makers]
+    if facts.terms.any():
+        # A summary repeats a film's genres and names, so its terms answer only for what the other facts leave over.
+        d = np.column_stack([np.full(len(facts), INTERCEPT), facts.genres, age, *own, *records]).astype(np.float32)
+        left_over = centred - d @ _ridge(d, centred, weights)
+        records.append(TERMS_GAIN * TrackRecords.of_terms(facts, weights).means(left_over))
     return [np.column_stack(group).astype(np.float32) for group in ([age], own, records) if group]
 
 
@@ -151,7 +122,7 @@ def foretell(model: TasteModel, facts: FilmFacts) -> tuple[Floats, Floats]:
     lengths = np.linalg.norm(model.embedding, axis=1, keepdims=True)
     y = np.hstack([model.factors[:, 1:], model.embedding / (lengths + np.float32(1e-9))])
     fitted = d @ _ridge(d[known], y[known], by_raters[known])
-    if records := TrackRecords.of(facts, weights):
+    if records := TrackRecords.of_makers(facts, weights):
         residuals = y - fitted
         shared = np.stack([each.means(residuals) for each in records], axis=-1)
         for part in slice(1), slice(1, rank), slice(rank, None):
