@@ -15,7 +15,6 @@ from benchmarks.measure import Row
 from benchmarks.trust import Split, by_model
 from ratings.crossing import Crossed, learnable
 from ratings.datasets import read_dataset
-from ratings.engine import taste
 from ratings.engine.evaluation import rmse
 from ratings.engine.labels import PolicyLabel
 from ratings.engine.matrix import Ratings
@@ -56,5 +55,5 @@ def _sites(split: Split, seed: int) -> dict[str, Crossed]:
 
 
 def _error(site: Crossed, split: Split) -> float:
-    model = site.with_public_counts(taste.train(site.training, split.facts))
+    model = site.taste_model(split.facts)
     return rmse(np.concatenate(list(by_model(model, split))) @ model.scale.values, split.hidden.values)

@@ -91,7 +91,7 @@ class SimulatedSite:
 
     @cached_property
     def _model(self) -> taste.TasteModel:
-        return self.crossed.with_public_counts(taste.train(self.crossed.training, self._facts, self._settings))
+        return self.crossed.taste_model(self._facts, self._settings)
 
     @cached_property
     def _population(self) -> neighbours.Population:

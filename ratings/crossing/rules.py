@@ -15,10 +15,12 @@ from ratings.crossing.concert import find_concerts
 from ratings.crossing.limits import STANDARD, Limits
 from ratings.crossing.sums import Doubles, bounded, noisy_sums
 from ratings.crossing.synthesis import synthesise
+from ratings.engine.facts import FilmFacts
 from ratings.engine.labels import PolicyLabel
 from ratings.engine.matrix import Ratings
-from ratings.engine.taste import LEAST_RATERS, TasteModel
+from ratings.engine.taste import LEAST_RATERS, PUBLIC, TasteModel, TasteSettings, train
 from ratings.engine.trust import with_trust
+from ratings.progress import Progress, silent
 
 LARGEST_HISTOGRAM = 250
 
@@ -30,8 +32,11 @@ class Crossed:
     public: Ratings
     training: Ratings
 
-    def with_public_counts(self, model: TasteModel) -> TasteModel:
-        """A model that was trained on `training`, made fit to give out: its counts become those of `public`."""
+    def taste_model(
+        self, facts: FilmFacts, settings: TasteSettings = PUBLIC, progress: Progress = silent
+    ) -> TasteModel:
+        """Trained on `training`, and fit to give out: its counts are those of `public`."""
+        model = train(self.training, facts, replace(settings, public=True), progress)
         if self.training is self.public:
             return model
         public, levels = self.public, self.public.scale.size

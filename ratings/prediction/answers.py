@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ratings.datasets import read_pairs_table
-from ratings.engine import neighbours, taste
+from ratings.engine import neighbours
 from ratings.engine.scale import HALF_STARS, Query
 from ratings.engine.scorers import Columns, Levels, NeighbourScorer, Scorer, TasteScorer
 from ratings.prediction.inputs import Reference, read_half_stars
@@ -22,8 +22,7 @@ ScorerOf = Callable[[Columns, Levels], Scorer]
 
 
 def _by_taste(reference: Reference, progress: Progress) -> ScorerOf:
-    model = taste.train(reference.ratings.training, reference.facts, progress=progress)
-    return partial(TasteScorer, reference.ratings.with_public_counts(model))
+    return partial(TasteScorer, reference.ratings.taste_model(reference.facts, progress=progress))
 
 
 def _by_neighbours(reference: Reference, progress: Progress) -> ScorerOf:

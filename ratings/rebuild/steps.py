@@ -55,7 +55,7 @@ class Workbench:
             model = taste.carry_over(taste.TasteModel.from_arrays(earlier), facts, given["about.old_columns"])
         else:
             crossed = self._crossed(ratings_from(group(given, "rows"), len(films)))
-            model = crossed.with_public_counts(taste.train(crossed.training, facts, progress=self.progress))
+            model = crossed.taste_model(facts, progress=self.progress)
         about = {"learnt": given["about.learnt"], "film_ids": films.ids}
         files = save_arrays(self.version, TASTE, grouped(model=model.arrays(), about=about))
         files |= save_download(self.version, MODEL, taste.pack(model))

@@ -76,20 +76,24 @@ def test_rows_count_as_far_as_they_are_trusted():
     assert lead(1) < -0.6
 
 
-def test_a_film_with_under_three_raters_is_published_without_their_ratings(model):
+def test_a_film_with_under_three_raters_is_published_without_their_ratings_unless_they_are_public(model):
     rare = model.raters < taste.LEAST_RATERS
     assert model.raters[[57, 58, 59]].tolist() == [2, 1, 0]
     assert not model.histograms[rare].any()
     assert not model.embedding_codes[rare & (model.newness == 0)].any()
 
-    def with_both_ratings_at(level):
+    def with_both_ratings_at(level, settings=SMALL):
         ratings = planted(200)
         levels = np.where(ratings.columns == 57, level, ratings.levels).astype(np.uint8)
-        return stars(taste.train(replace(ratings, levels=levels), FACTS, SMALL), {})
+        return stars(taste.train(replace(ratings, levels=levels), FACTS, settings), {})
 
     gap = with_both_ratings_at(9) - with_both_ratings_at(0)
     # The ratings still teach the priors that it shares with film 59, which nobody rated.
     assert gap[57] == pytest.approx(gap[59], abs=0.1)
+
+    public = replace(SMALL, public=True)
+    gap = with_both_ratings_at(9, public) - with_both_ratings_at(0, public)
+    assert gap[57] > gap[59] + 0.2
 
 
 def test_the_same_ratings_give_the_same_model():

@@ -77,7 +77,7 @@ class BlurContext:
         """
         columns = np.arange(reference.n_films) if catalogue is None else np.asarray(catalogue)
         kept, raters = facts.take(columns), np.bincount(reference.columns, minlength=reference.n_films)
-        model = cache(lambda: taste.carry_over(taste.train(reference, facts, progress=progress), kept, columns))
+        model = cache(lambda: taste.carry_over(taste.train(reference, facts, taste.PUBLIC, progress), kept, columns))
         return cls(
             np.arange(len(columns)) if film_ids is None else np.asarray(film_ids, np.int64),
             kept,

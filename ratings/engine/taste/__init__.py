@@ -5,6 +5,7 @@
     scoring      from a person and a film to probabilities
     packing      the model as bytes
     priors       a film's numbers from its facts alone, and carrying a model over to a changed catalogue
+    records      the track records of a film's makers and of its summary's terms
     training     the settings, and the steps of training: `films` (with `factors`), then `calibration`
     kernels      the compiled loops, and random draws that follow their person and film
 
@@ -26,11 +27,12 @@ from ratings.engine.taste.scoring import (
     point_predictions,
     recommend,
 )
-from ratings.engine.taste.training import TasteSettings, train
+from ratings.engine.taste.training import PUBLIC, TasteSettings, train
 
 __all__ = [
     "FEW_RATERS",
     "LEAST_RATERS",
+    "PUBLIC",
     "Basis",
     "ModelFormatError",
     "Person",

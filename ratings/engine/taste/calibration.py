@@ -37,7 +37,9 @@ VISITS_EACH = 2, 13
 LEVEL_START = {"own": 0.5}
 SHIFT_START = {"guess": 1.0, "genre_liking": 3.0, "director_liking": 0.5, "series_liking": 1.0}
 SEEN_START = {"one": -5.0, "popularity": 0.8, "era": 0.5, "genres": 2.0, "same_director": 0.5, "same_series": 1.5}
-RATING_PENALTY = 50
+# One person's ratings err together, so they are less evidence than they seem. The penalty on the rating head is
+# therefore this much for each rating that a person has among the examples, or else the least.
+RATING_PENALTY, LEAST_RATING_PENALTY = 0.7, 10
 # A few years of films tell little of how much better or worse the next years' will be liked, however many rate them.
 # These are the penalties on each signal's shift, widening and skew.
 NEW_PENALTIES = {"new": (40_000, 300, 40_000), "typical_by_new": (1_000, 1_000, 1_000)}
@@ -148,11 +150,12 @@ def starting_heads(overall: Floats) -> tuple[Floats, Floats]:
 
 
 def calibrated(
-    model: TasteModel, people: Sequence[tuple[Examples, Examples]], years: tuple[Examples, Examples] | None
+    model: TasteModel, folds: Sequence[tuple[Examples, Examples]], people: int, years: tuple[Examples, Examples] | None
 ) -> TasteModel:
-    """With heads fitted to the examples from people held out. Those from years held out set the weights of newness."""
-    rating, seen = map(Examples.joined, zip(*people, strict=True))
-    penalties = np.full(len(model.rating_head), float(RATING_PENALTY))
+    """With heads fitted to the examples from so many people held out. Those from years held out weigh newness."""
+    rating, seen = map(Examples.joined, zip(*folds, strict=True))
+    penalty = max(RATING_PENALTY * float(rating.weights.sum()) / max(people, 1), LEAST_RATING_PENALTY)
+    penalties = np.full(len(model.rating_head), float(penalty))
     tilts = penalties[-SHAPES * len(RATING_SIGNALS) :].reshape(SHAPES, -1)
     for name, each in NEW_PENALTIES.items():
         tilts[:, RATING_SIGNALS.index(name)] = each

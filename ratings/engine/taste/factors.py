@@ -68,11 +68,11 @@ def usual_taste(rank: int) -> Floats:
     return np.array([USUAL_RATING, 1] + [0] * (rank - 1), np.float32)
 
 
-def pooled_covariance(residuals: Floats, covariances: Floats) -> NDArray[np.float64]:
-    """Λ⁻¹: of tastes about their prior means. `residuals` may hold each person of `covariances` several times."""
-    people, size = len(covariances), residuals.shape[1]
-    between = residuals.T @ residuals * (people / max(len(residuals), 1))
-    within = covariances.sum(0, dtype=np.float64)[packed_cells(size)]
+def pooled_covariance(residuals: Floats, covariances: Floats, weights: Floats) -> NDArray[np.float64]:
+    """Λ⁻¹: of tastes about their prior means. `residuals` may hold all the people several times over."""
+    repeats, size = len(residuals) // max(len(weights), 1), residuals.shape[1]
+    between = (residuals.T * np.tile(weights, repeats)) @ residuals / max(repeats, 1)
+    within, people = (weights @ covariances).astype(np.float64)[packed_cells(size)], weights.sum()
     return (between + within + PERSON_PRIOR_COUNT * _usual_covariance(size - 1)) / (people + PERSON_PRIOR_COUNT)
 
 
@@ -144,7 +144,8 @@ class _People:
         self.noise = float((errors.sum() + FILM_PRIOR_COUNT * USUAL_NOISE) / (self.counts.sum() + FILM_PRIOR_COUNT))
         self.noises = ((errors + PERSON_PRIOR_COUNT * self.noise) / (self.counts + PERSON_PRIOR_COUNT))[:, None]
         if adapt:
-            self.covariance = pooled_covariance(self.x - self.centre - self.prior.means, self.covariances)
+            residuals = self.x - self.centre - self.prior.means
+            self.covariance = pooled_covariance(residuals, self.covariances, np.ones_like(self.counts))
 
 
 def _usual_covariance(rank: int) -> NDArray[np.float64]:

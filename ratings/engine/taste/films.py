@@ -54,9 +54,11 @@ def fit_films(ratings: Ratings, facts: FilmFacts, settings: TasteSettings) -> Ta
 
     one, count, audience, *rest = _habits_of(model, by_person)
     audience /= np.sqrt((audience**2).sum() / max(ratings.n_people, 1)) + 1e-6
-    h = [one, count, audience, *rest]
+    # Decoys and withheld films bend a person's habits, and the last feature takes that up.
+    trust = _seen_trust(by_person)
+    h = [one, count, audience, *rest, 1 - trust[:, None]]
     factors = fit_factors(by_person, by_film, _film_features(model, facts), h, rank, sweeps, draws)
-    q = np.where(known[:, None], factors.films, factors.film_priors)
+    q = np.where((known | settings.public)[:, None], factors.films, factors.film_priors)
     weights = np.sqrt(by_person.totals(by_person.value_trust))
     model = replace(
         model,
@@ -69,7 +71,7 @@ def fit_films(ratings: Ratings, facts: FilmFacts, settings: TasteSettings) -> Ta
         foretold, embedding = priors.foretell(model, facts)
         q += model.newness[:, None] * (foretold - factors.film_priors)
         model = priors.with_foretold_embedding(replace(model, factor_codes=factor_codes(q, ~known)), embedding, ~known)
-    return _with_newcomer_prior(model, ratings, factors, draws)
+    return _with_newcomer_prior(model, ratings, trust, factors, draws)
 
 
 def embed(
@@ -156,7 +158,14 @@ def _habits_of(model: TasteModel, by_person: SparseRatings) -> list[Array]:
     return habits(model, by_person.totals(trust), traits, by_person.sums(trust, eras))
 
 
-def _with_newcomer_prior(model: TasteModel, ratings: Ratings, factors: Factors, draws: Draws) -> TasteModel:
+def _seen_trust(by_person: SparseRatings) -> Floats:
+    """(people,): the mean over each person's rows, or 1 if they have none."""
+    return 1 - by_person.totals(1 - by_person.seen_trust) / np.maximum(by_person.sizes, 1).astype(np.float32)
+
+
+def _with_newcomer_prior(
+    model: TasteModel, ratings: Ratings, trust: Floats, factors: Factors, draws: Draws
+) -> TasteModel:
     """B and Λ for a newcomer: regresses the taste that all of a person's ratings show on the habits that a few show."""
     people = validation_people(ratings, draws)[:NEWCOMER_PEOPLE]
     rows = np.tile(people, NEWCOMER_VISITS)
@@ -166,15 +175,15 @@ def _with_newcomer_prior(model: TasteModel, ratings: Ratings, factors: Factors, 
     gains = [3.0, 3.0, *(1 / (3 * np.sqrt(group.var(0).sum()) + 3e-3) if len(rows) else 1 for group in h[2:])]
     x = factors.tastes[rows] - model.typical_taste
     regression = Regression([gain * group for gain, group in zip(gains, h, strict=True)], x.shape[1], NEWCOMER_PENALTY)
-    # A longer history shows its taste more surely, and holds more of the ratings that are to be foretold.
-    shares = np.sqrt(ratings.sizes[rows, None])
+    # A history shows its taste the more surely the longer it is, and its habits only as far as its films were seen.
+    shares = np.sqrt(ratings.sizes[rows, None]) * trust[rows, None]
     shares *= len(rows) / max(shares.sum(), 1)
     precision = shares / NEWCOMER_VISITS / ((x**2).sum(0) / (len(rows) + 1) + 1e-3)
     for _ in range(NEWCOMER_STEPS):
         regression.step((x - regression.means) * precision, precision, adapt=True)
     weights = regression.weights * (regression.membership @ gains)[:, None]
     weights[0] += model.typical_taste
-    covariance = pooled_covariance(x - regression.means, factors.taste_covariances[people])
+    covariance = pooled_covariance(x - regression.means, factors.taste_covariances[people], trust[people] ** 2)
     return replace(
         model, prior_weights=weights.astype(np.float32), prior_precision=np.linalg.inv(covariance).astype(np.float32)
     )

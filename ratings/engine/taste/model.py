@@ -27,7 +27,7 @@ from ratings.engine.scale import Scale
 from ratings.errors import UserError
 
 FORMAT = 2
-# A film with fewer raters is published with its priors alone, so that no one's rating can be read back from it.
+# A film with fewer raters has no histogram and no embedding of its own. `TasteSettings.public` decides on its factors.
 LEAST_RATERS = 3
 # With fewer raters than this, an answer says that it rests on very few ratings.
 FEW_RATERS = 10

@@ -114,7 +114,8 @@ def basis(model: TasteModel, person: Person, column: int) -> Basis:
     """What an answer rests on.
 
     `taste`: the person's ratings and others' ratings of the film. `everyone`: others' ratings alone, as the person
-    has none. `few`: a handful of ratings, and the film's facts. `facts`: those alone. `nothing`: no ratings at all.
+    has none. `few`: a handful of ratings, and the film's facts. `facts`: those, and two ratings at most. `nothing`: no
+    ratings at all.
     """
     if model.raters[column] >= FEW_RATERS:
         return "taste" if person.count[0] else "everyone"

@@ -34,6 +34,9 @@ class TasteSettings:
     folds: int = 3
     held_people: int = 1500
     seed: int = 0
+    # Whether the ratings are public, or have passed the crossing. If not, a film with under LEAST_RATERS raters is
+    # published with its priors alone, since their ratings could be read back from its factors.
+    public: bool = False
 
     def __post_init__(self) -> None:
         for name, least in {"embedding_rank": 1, "factor_rank": 1, "sweeps": 1, "folds": 2, "held_people": 0}.items():
@@ -49,7 +52,7 @@ class TasteSettings:
         return rank, self.sweeps or 6 + max(rank, LEAST_RANK) // 2
 
 
-DEFAULTS = TasteSettings()
+DEFAULTS, PUBLIC = TasteSettings(), TasteSettings(public=True)
 
 
 def train(
@@ -74,11 +77,12 @@ def train(
         fold_of = (draws.by_person("fold")[people, 0] * settings.folds).astype(int)
         folds = min(settings.folds, math.ceil(settings.folds * settings.held_people / max(len(people), 1)))
         examples, everyone, all_films = [], np.arange(ratings.n_people), np.ones(ratings.n_films, np.bool_)
+        visitors = 0
         for fold in range(folds):
             progress(f"Calibrating on people held out, {fold + 1} of {folds}")
             held = people[fold_of == fold][: settings.held_people]
             inner = fit_films(ratings.people(np.setdiff1d(everyone, held)), facts, settings)
-            pairs = CALIBRATION_PAIRS // folds
+            pairs, visitors = CALIBRATION_PAIRS // folds, visitors + len(held)
             examples.append(calibration.holdout_examples(inner, ratings, draws, held, all_films, pairs))
 
         people, by_year = people[: settings.held_people], None
@@ -91,7 +95,7 @@ def train(
             chosen = ratings.people(people)
             held = people[np.unique(chosen.rows[newest[chosen.columns]])]
             by_year = calibration.holdout_examples(inner, ratings, draws, held, newest, CALIBRATION_PAIRS // 4)
-        return calibration.calibrated(model, examples, by_year)
+        return calibration.calibrated(model, examples, visitors, by_year)
 
 
 def _newest_films(ratings: Ratings, years: NDArray[np.int16]) -> NDArray[np.bool_]:

@@ -15,7 +15,7 @@ const SCALES_TO_HALVE = 8;
 const HISTOGRAM_PRIOR_COUNT = 20;
 const HALF_CERTAIN_RATERS = 8;
 
-/** A film with fewer raters is published with its priors alone. */
+/** A film with fewer raters has no histogram, and its odds rest mostly on its facts. */
 export const LEAST_RATERS = 3;
 /** With fewer raters than this, an answer says that it rests on very few ratings. */
 export const FEW_RATERS = 10;

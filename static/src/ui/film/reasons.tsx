@@ -19,18 +19,17 @@ export function grounds({ basis, support, method, isNew }: Forecast): string {
     if (basis === "prior") return "A guess: you have no neighbours yet";
     return basis === "neighbours" ? "From everyone: no neighbour has rated it" : "From everyone’s ratings";
   }
-  if (basis === "facts") {
-    return `From its facts: ${support ? `only ${count(support, "rating")}` : isNew ? "too new for ratings" : "no ratings"}`;
-  }
-  if (basis === "few") return `From its facts and only ${count(support, "rating")}`;
+  if (basis === "facts" && !support) return `From its facts: ${isNew ? "too new for ratings" : "no ratings"}`;
+  if (basis === "facts" || basis === "few") return `From its facts and only ${count(support, "rating")}`;
   return basis === "taste"
     ? `From your taste and ${count(support, "other viewer")}`
     : `From everyone: ${count(support, "rating")}`;
 }
 
 /** A warning that is short enough to stand beside the odds, where they rest on little. */
-export function caution({ basis, method }: Pick<Forecast, "basis" | "method">): string | undefined {
-  return method === "taste" ? { facts: "From facts alone", few: "Few ratings" }[basis] : undefined;
+export function caution({ basis, method, support }: Forecast): string | undefined {
+  if (method !== "taste" || (basis !== "facts" && basis !== "few")) return undefined;
+  return support ? "Few ratings" : "From facts alone";
 }
 
 function Reason({ film }: { film: Film }): JSX.Element {
