@@ -160,7 +160,8 @@ def _habits_of(model: TasteModel, by_person: SparseRatings) -> list[Array]:
 
 def _seen_trust(by_person: SparseRatings) -> Floats:
     """(people,): the mean over each person's rows, or 1 if they have none."""
-    return 1 - by_person.totals(1 - by_person.seen_trust) / np.maximum(by_person.sizes, 1).astype(np.float32)
+    doubt = by_person.totals(1 - by_person.seen_trust) / np.maximum(by_person.sizes, 1).astype(np.float32)
+    return (1 - doubt).astype(np.float32)
 
 
 def _with_newcomer_prior(
