@@ -85,7 +85,8 @@ def test_a_film_with_under_three_raters_is_published_without_their_ratings_unles
     def with_both_ratings_at(level, settings=SMALL):
         ratings = planted(200)
         levels = np.where(ratings.columns == 57, level, ratings.levels).astype(np.uint8)
-        return stars(taste.train(replace(ratings, levels=levels), FACTS, settings), {})
+        # The film's two raters dislike the odd films, so it is to someone like them that their ratings would speak.
+        return stars(taste.train(replace(ratings, levels=levels), FACTS, settings), {1: 2, 2: 4, 3: 2.5})
 
     gap = with_both_ratings_at(9) - with_both_ratings_at(0)
     # The ratings still teach the priors that it shares with film 59, which nobody rated.
@@ -93,7 +94,7 @@ def test_a_film_with_under_three_raters_is_published_without_their_ratings_unles
 
     public = replace(SMALL, public=True)
     gap = with_both_ratings_at(9, public) - with_both_ratings_at(0, public)
-    assert gap[57] > gap[59] + 0.2
+    assert gap[57] > gap[59] + 1
 
 
 def test_the_same_ratings_give_the_same_model():
