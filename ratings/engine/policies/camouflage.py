@@ -12,8 +12,8 @@ from ratings.engine.policies.context import Doubles, Levels
 from ratings.engine.policies.noise import Draw
 from ratings.engine.policies.record import Family, Likelihood, Policy, Shares, like_true_ratings
 
-# A short list is the easiest to pick out, so n ratings publish n / (n + SHORT) of the share, or LEAST_PART of it.
-SHORT = 20
+# A short list is the easiest to pick out, so n ratings publish n⁴ / (n⁴ + SHORT⁴) of the share, or LEAST_PART of it.
+SHORT = 90
 LEAST_PART = 0.6
 # A short list leans steeply to the film that is more common than this share of the person's own.
 COMMON = 0.75
@@ -21,10 +21,10 @@ STEEPNESS = 6
 # A list of LONG ratings is hard to pick out, so it leans instead to the films that teach the site most. Those are not
 # the ones that are over MIDDLING as common, which the site knows well, nor those with under FEW_RATERS, which too few
 # members would publish. The band is narrow, since a film counts only once several members have published it.
-LONG = 220
+LONG = 150
 MIDDLING = 0.25
 FEW_RATERS = 3
-# How sharply the lean changes at LONG and at MIDDLING. At FEW_RATERS it changes twice as sharply.
+# How sharply the share changes at SHORT, and the lean at LONG and at MIDDLING. At FEW_RATERS it is twice as sharp.
 SHARPNESS = 4
 # No film is ruled out, so that one which the site has misjudged can still come to light.
 LEAST_LEAN = 0.005
@@ -49,7 +49,7 @@ def camouflage(batch: Batch) -> Rows:
         raise ValueError("camouflage needs a predictor that gives distributions and familiarity.")
     seen = _odds_of_seeing(batch, forecast.familiarity())
     size = len(batch.columns)
-    share = (1 - batch.amount) * size * max(size / (size + SHORT), LEAST_PART)
+    share = (1 - batch.amount) * size * max(size**SHARPNESS / (size**SHARPNESS + SHORT**SHARPNESS), LEAST_PART)
     keep = _chances_of_keeping(batch, seen, share)
 
     # The race is among all of the person's ratings, so that a batch of rare films is withheld whole.

@@ -12,8 +12,8 @@ import { asTheyAre, type Batch, type Drawn, drawLevel, histogramOf, odds, race, 
 import { Draw } from "./noise";
 import type { Policy } from "./record";
 
-/** A short list is the easiest to pick out, so n ratings publish n / (n + SHORT) of the share, or LEAST_PART of it. */
-const SHORT = 20;
+/** A short list is the easiest to pick out, so n ratings publish n⁴ / (n⁴ + SHORT⁴) of the share, or LEAST_PART of it. */
+const SHORT = 90;
 const LEAST_PART = 0.6;
 /** A short list leans steeply to the film that is more common than this share of the member's own. */
 const COMMON = 0.75;
@@ -23,10 +23,10 @@ const STEEPNESS = 6;
  * the ones that are over MIDDLING as common, which the site knows well, nor those with under FEW_RATERS, which too few
  * members would publish. The band is narrow, since a film counts only once several members have published it.
  */
-const LONG = 220;
+const LONG = 150;
 const MIDDLING = 0.25;
 const FEW_RATERS = 3;
-/** How sharply the lean changes at LONG and at MIDDLING. At FEW_RATERS it changes twice as sharply. */
+/** How sharply the share changes at SHORT, and the lean at LONG and at MIDDLING. At FEW_RATERS it is twice as sharp. */
 const SHARPNESS = 4;
 /** No film is ruled out, so that one which the site has misjudged can still come to light. */
 const LEAST_LEAN = 0.005;
@@ -65,7 +65,8 @@ function draw(batch: Batch): Drawn[] {
   const columns = batch.rated.map(({ column }) => column);
   const seen = oddsOfSeeing(batch, columns, eras);
   const size = columns.length;
-  const share = (1 - batch.amount) * size * Math.max(size / (size + SHORT), LEAST_PART);
+  const part = Math.max(size ** SHARPNESS / (size ** SHARPNESS + SHORT ** SHARPNESS), LEAST_PART);
+  const share = (1 - batch.amount) * size * part;
   const keep = chanceOfKeeping(batch, eras, seen, share);
 
   // The race is among all of the member's ratings, so that a batch of rare films is withheld whole.
