@@ -59,7 +59,7 @@ class Examination:
 
     def _squared_errors(self, training: Ratings) -> NDArray[np.float64]:
         """Summed for each newcomer. The factors alone predict, since calibration is most of a training's cost."""
-        model = taste.train(training, self._sample.facts, replace(self._plan.taste, held_people=0, public=True))
+        model = taste.train(training, self._sample.facts, replace(self._plan.taste, held_people=0))
         hidden = self._hidden
         errors = taste.point_predictions(model, self.known, hidden.rows, hidden.columns) - hidden.values
         return np.bincount(self._person[hidden.rows], errors**2).astype(np.float64)

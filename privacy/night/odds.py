@@ -40,7 +40,7 @@ class Copula:
 
 # As `python -m benchmarks.groups` prints it.
 FITTED = Copula(
-    floors=(0.07, 0.04, 0.0), extras=(0.06, 0.0, 0.11), slopes=(1.07, 0.93, 1.03), shifts=(-0.03, 0.15, 0.03)
+    floors=(0.04, 0.14, 0.0), extras=(0.29, 0.0, 0.13), slopes=(1.08, 0.98, 1.05), shifts=(-0.05, 0.04, 0.05)
 )
 
 

@@ -19,10 +19,10 @@ const [SWAPPABLE_SHARE, MOST_SWAPPABLE] = [0.75, 24];
 const STEP = 0.4;
 const LOWEST_LEVELS = [6, 4, 8];
 const FITTED = {
-  floors: [0.07, 0.04, 0.0],
-  extras: [0.06, 0.0, 0.11],
-  slopes: [1.07, 0.93, 1.03],
-  shifts: [-0.03, 0.15, 0.03],
+  floors: [0.04, 0.14, 0.0],
+  extras: [0.29, 0.0, 0.13],
+  slopes: [1.08, 0.98, 1.05],
+  shifts: [-0.05, 0.04, 0.05],
 };
 const HALVING_RATERS = 8;
 const FACTOR = Array.from({ length: 17 }, (_, at) => at / 2 - 4);
