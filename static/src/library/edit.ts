@@ -1,6 +1,16 @@
 /** One edit of a library, of any size: the records that it changes, and what is needed to undo it. */
 
-import { filmFields, listFields, MATCHING, MOVED_TO, shownValue, splitName, type Values, valuesOf } from "./fields";
+import {
+  currentKey,
+  filmFields,
+  listFields,
+  MATCHING,
+  MOVED_TO,
+  shownValue,
+  splitName,
+  type Values,
+  valuesOf,
+} from "./fields";
 import {
   type Field,
   fieldOf,
@@ -120,7 +130,7 @@ export class Edit {
     const undoing = `~${newId()}`;
     const returning = new Set(replaced.filter(([, name]) => name === MOVED_TO).map(([key]) => key));
     for (const [formerKey, name, slots, cleared] of replaced) {
-      const key = returning.has(formerKey) ? formerKey : this.currentKey(formerKey);
+      const key = returning.has(formerKey) ? formerKey : currentKey(formerKey, (film) => this.fields(film));
       if (!cleared && !standing.has(JSON.stringify([key, name]))) continue;
       if (key !== formerKey && OWN_ONLY.includes(name)) continue;
       const restored = slots.map(([writer, stamp, value]): Slot => [writer + undoing, stamp, value]);
@@ -163,15 +173,6 @@ export class Edit {
     this.forget(from);
     this.set(to, MOVED_TO, undefined);
     if (moving[MOVED_TO] !== to) this.set(from, MOVED_TO, to);
-  }
-
-  private currentKey(key: string): string {
-    const visited = new Set<string>();
-    for (let next: unknown = key; typeof next === "string" && !visited.has(next);) {
-      visited.add((key = next));
-      next = isFilm(key) && shownValue(MOVED_TO, this.field(key, MOVED_TO));
-    }
-    return key;
   }
 
   private lists(): string[] {

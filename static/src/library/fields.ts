@@ -6,7 +6,7 @@
  */
 
 import { diffComm } from "node-diff3";
-import { type Field, type Fields, candidates, LIST } from "./records";
+import { type Field, fieldOf, type Fields, candidates, isFilm, LIST } from "./records";
 import { mergeTexts } from "./text";
 import type { Entry, FilmKey, FilmList, Viewing } from "./types";
 
@@ -43,6 +43,16 @@ export function shownValue(name: string, field: Field): unknown {
 export function valuesOf(fields: Fields = {}): Values {
   const shown = Object.entries(fields).map(([name, field]) => [name, shownValue(name, field)] as const);
   return Object.fromEntries(shown.filter(([, value]) => value !== undefined));
+}
+
+/** Where a record is after all its moves. Two devices may have moved films into each other, so a circle ends the walk. */
+export function currentKey(key: string, fieldsOf: (key: string) => Fields | undefined): string {
+  const visited = new Set<string>();
+  for (let next: unknown = key; typeof next === "string" && !visited.has(next);) {
+    visited.add((key = next));
+    next = isFilm(key) && shownValue(MOVED_TO, fieldOf(fieldsOf(key), MOVED_TO));
+  }
+  return key;
 }
 
 /** Undefined where nothing is kept about the film. */

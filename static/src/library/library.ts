@@ -5,7 +5,7 @@ import { Cache, FIRST_FORMAT_PREFIX, STORAGE_PREFIX } from "./cache";
 import { type Conflict, conflictsOf } from "./conflicts";
 import { describeStorageFailure } from "./database";
 import { Edit, newId, type Replaced } from "./edit";
-import { entryOf, listOf, MOVED_TO, valuesOf } from "./fields";
+import { currentKey, entryOf, listOf, valuesOf } from "./fields";
 import {
   fieldOf,
   type Fields,
@@ -74,9 +74,10 @@ export class Library {
     return this.unsaved.peek() > 0 && (this.cache.atRisk > 0 || this.storageProblem.peek() !== null);
   }
 
-  /** The film that this one was joined to, if it was. */
+  /** The film that this one is now part of, if it was joined to another. */
   movedTo(key: FilmKey): FilmKey | undefined {
-    return valuesOf(this.held.get(key))[MOVED_TO] as FilmKey | undefined;
+    const current = currentKey(key, (film) => this.held.get(film));
+    return current === key ? undefined : current;
   }
 
   async open(): Promise<this> {

@@ -114,6 +114,20 @@ test("a move takes viewings and places in lists along, holds the rating back, an
   expect([films(laptop), lists(laptop)]).toEqual(before);
 });
 
+test("a film that was joined twice is found where it is now", () => {
+  const misspelt = "own:1995:haet";
+  laptop.library.change([
+    [misspelt, { own: { ...own, title: "Haet" }, liked: true }],
+    [OWN, { own, rating: 5 }],
+  ]);
+  laptop.library.change([move(misspelt, OWN)]);
+  const undo = laptop.library.change([move(OWN, "6")]);
+  const successors = () => [misspelt, OWN, "6"].map((key) => laptop.library.movedTo(key));
+  expect(successors()).toEqual(["6", "6", undefined]);
+  undo();
+  expect(successors()).toEqual([OWN, undefined, undefined]);
+});
+
 test("the parts of a viewing merge alone, and one that is written on outlives its removal", async () => {
   const viewings = ["a", "b"].map((id) => ({ id, date: "2024-03-09", tags: ["cinema"] }));
   laptop.library.change([["1", { viewings }]]);
