@@ -54,7 +54,8 @@ def test_sharing_all_and_sharing_nothing_mark_the_ends(by_policy):
 def test_the_figures_show_what_is_known_of_the_policies(by_policy):
     camouflage, rr, negative = by_policy["camouflage"], by_policy["rr"], by_policy["negative"]
     assert rr["false_share"] == pytest.approx(1 / 3, abs=0.01)
-    assert 0.2 <= camouflage["published_share"] <= 0.3
+    # The sample's lists are all short, so they publish 0.6 of the share of 0.3.
+    assert camouflage["published_share"] == pytest.approx(0.18, abs=0.01)
     assert camouflage["linkage"] < rr["linkage"]
     assert camouflage["observer_auc"] < rr["observer_auc"] < negative["observer_auc"]
     assert negative["replay_auc"] > 0.95

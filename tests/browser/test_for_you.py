@@ -111,18 +111,21 @@ def test_a_rated_card_stays_under_the_pointer_while_the_others_move(page):
 
 def test_an_opened_histogram_does_not_pass_to_the_next_film_in_its_place(page):
     page.goto("/#/for-you")
-    before = films_shown(page)
-    page.locator(".pick summary").nth(2).click()
-    expect(page.locator(".pick details[open] .levels")).to_have_count(1)
+    before, places = films_shown(page), range(2, 9)
+    for place in places:
+        page.locator(".pick summary").nth(place).click()
+    expect(page.locator(".pick details[open] .levels")).to_have_count(len(places))
 
     page.mouse.move(0, 0)
     page.locator(".pick .stars").first.press("5")
     page.locator(".pick .stars").nth(1).press("1")
     expect(page.get_by_text("from your 2 ratings")).to_be_visible()
     after = films_shown(page)
-    assert after[2] != before[2]
     assert len(set(after)) == 21
-    expect(page.locator(".pick details[open], .pick details .levels")).to_have_count(0)
+    changed = [place for place in places if after[place] != before[place]]
+    assert changed
+    for place in changed:
+        expect(page.locator(".pick").nth(place).locator("details[open], details .levels")).to_have_count(0)
 
 
 def test_seen_and_unwanted_films_are_gone_on_the_next_visit(page):
