@@ -194,10 +194,12 @@ def test_someone_with_no_phone_joins_on_the_hosts_and_leaves_its_library_alone(d
     check_page(page)
     press(page, "Use these limits")
     expect(picks(page).first).to_contain_text("Western")
+    # The order can change until both have nominated and answered.
+    voted = page.locator(f'.night-pick[data-film="{one_shortlist(page)[0][0]}"]')
     page.get_by_label("Sam (2)", exact=True).check()
-    picks(page).first.get_by_role("button", name="Vote").click()
+    voted.get_by_role("button", name="Vote").click()
     page.reload()
-    expect(picks(page).first).to_contain_text("A vote from Sam (2).")
+    expect(voted).to_contain_text("A vote from Sam (2).")
 
     press(page, "Remove Sam (2)")
     expect(page.get_by_role("dialog")).to_contain_text("are deleted")
