@@ -126,6 +126,8 @@ def test_an_opened_histogram_does_not_pass_to_the_next_film_in_its_place(page):
     assert changed
     for place in changed:
         expect(page.locator(".pick").nth(place).locator("details[open], details .levels")).to_have_count(0)
+    for opened in (".pick details[open]", ".pick details .levels"):
+        expect(page.locator(opened)).to_have_count(len(places) - len(changed))
 
 
 def test_seen_and_unwanted_films_are_gone_on_the_next_visit(page):
