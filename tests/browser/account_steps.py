@@ -61,8 +61,14 @@ def expect_save_state(page, state):
     expect(page.locator(".save-status")).to_have_attribute("data-state", state)
 
 
+def expect_idle(page):
+    """The page is neither fetching nor writing the vault. It says "saved" during a fetch too."""
+    expect(page.locator(".save-status")).to_have_attribute("data-busy", "false")
+
+
 def save_now(page):
     """Pulls and writes the vault without the usual delay, as coming back online does."""
     with page.expect_response("**/api/v1/vault/"):
         page.evaluate("dispatchEvent(new Event('online'))")
+    expect_idle(page)
     expect_save_state(page, "saved")

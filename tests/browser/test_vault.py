@@ -1,12 +1,21 @@
 """No member loses a rating. test_publishing.py has the crash between saving and publishing."""
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import Error as PageError
 from playwright.sync_api import expect
 
-from tests.browser.account_steps import expect_save_state, new_name, press, save_now, sign_in, sign_out, sign_up
+from tests.browser.account_steps import (
+    expect_idle,
+    expect_save_state,
+    new_name,
+    press,
+    save_now,
+    sign_in,
+    sign_out,
+    sign_up,
+)
 from tests.browser.conftest import PATIENCE
 from tests.browser.film_steps import open_film
 from tests.browser.vault_steps import (
@@ -58,13 +67,23 @@ def member(devices):
     return devices
 
 
+@contextmanager
+def stopped_clock(page):
+    """Stopping the clock moves it on, which sets off a poll. That poll is over before the block begins."""
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    try:
+        expect_idle(page)
+        yield
+    finally:
+        page.clock.resume()
+
+
 def test_edits_are_saved_together_after_a_pause_and_outlive_cleared_storage(member, site):
     name, laptop, _ = member
-    laptop.clock.pause_at(laptop.evaluate("Date.now()") / 1000 + 60)
-    before = blobs(site, name)[-1]
-    rate(laptop, {GUMP: 4, PULP: 5, MATRIX: 1})
-    expect_save_state(laptop, "waiting")
-    laptop.clock.resume()
+    with stopped_clock(laptop):
+        before = blobs(site, name)[-1]
+        rate(laptop, {GUMP: 4, PULP: 5, MATRIX: 1})
+        expect_save_state(laptop, "waiting")
     expect_save_state(laptop, "saved")
     earlier, newest = blobs(site, name)[-2:]
     assert (earlier, len(newest)) == (before, 16_384)
@@ -77,6 +96,32 @@ def test_edits_are_saved_together_after_a_pause_and_outlive_cleared_storage(memb
     expect(laptop.get_by_label("Name", exact=True)).to_have_value(name)
     sign_in(laptop, name)
     expect_ratings(laptop, {GUMP: 4, PULP: 5, MATRIX: 1})
+
+
+@pytest.mark.parametrize(
+    "occasion",
+    [
+        lambda page: page.clock.run_for(20_000),
+        lambda page: page.evaluate("dispatchEvent(new Event('focus'))"),
+        lambda page: page.evaluate("document.dispatchEvent(new Event('visibilitychange'))"),
+    ],
+    ids=["every 20 seconds", "on focus", "on coming into sight"],
+)
+def test_an_edit_made_while_news_is_fetched_still_waits_for_the_pause(member, site, occasion):
+    name, laptop, _ = member
+    with stopped_clock(laptop):
+        before = blobs(site, name)[-1]
+        held = []
+        laptop.route("**/api/v1/vault/", lambda route: held.append(route), times=1)
+        with laptop.expect_request("**/api/v1/vault/"):
+            occasion(laptop)
+        rate(laptop, {GUMP: 4})
+        held[0].continue_()
+        expect_idle(laptop)
+        expect_save_state(laptop, "waiting")
+        assert blobs(site, name)[-1] == before
+    expect_save_state(laptop, "saved")
+    assert blobs(site, name)[-2] == before
 
 
 def test_two_devices_edit_at_once_and_a_deletion_meets_an_edit(member):
@@ -170,15 +215,14 @@ def test_a_note_from_elsewhere_arrives_in_a_tab_that_stays_in_sight(member):
     _, laptop, phone = member
     for page in (laptop, phone):
         open_film(page, GUMP)
-    laptop.clock.pause_at(laptop.evaluate("Date.now()") / 1000 + 60)
     arrivals = [("First.", lambda: laptop.clock.run_for(20_000)), ("Second.", lambda: note(laptop).focus())]
-    for text, cause in arrivals:
-        save_now(laptop)
-        note(phone).fill(text)
-        save_now(phone)
-        cause()
-        expect(note(laptop)).to_have_value(text)
-    laptop.clock.resume()
+    with stopped_clock(laptop):
+        for text, cause in arrivals:
+            save_now(laptop)
+            note(phone).fill(text)
+            save_now(phone)
+            cause()
+            expect(note(laptop)).to_have_value(text)
     note(laptop).fill("")
     save_now(laptop)
 

@@ -11,6 +11,13 @@ import type { RemoteVault } from "./remote";
 
 export type LedgerUpdate = (ledger: Ledger | null, entries: Entries) => Promise<Ledger>;
 
+interface Terms {
+  /** Records to write that the library does not hold yet. */
+  extra?: () => Promise<Records>;
+  /** Asked once the vault has been merged. */
+  mayWrite?: () => boolean;
+}
+
 const ATTEMPTS = 8;
 
 export class Saver {
@@ -30,13 +37,19 @@ export class Saver {
     return this.inTurn(() => this.agree(() => this.remote.pull()));
   }
 
+  /**
+   * Fetches other devices' edits, and writes only to give a vault back what it has lost. An edit that waits here, even
+   * one made during the fetch, is left to its own save: to write it now would tell the server when it was made.
+   */
+  refresh(): Promise<void> {
+    const mayWrite = () => !this.library.unsaved.peek();
+    return this.inTurn(() => this.agree(() => this.remote.pull(), { mayWrite }));
+  }
+
   /** The new ledger enters the library only once the server holds it. */
   commitLedger(update: LedgerUpdate): Promise<Ledger> {
     return this.inTurn(async () => {
-      await this.agree(
-        () => this.remote.pull(),
-        () => this.nextLedger(update),
-      );
+      await this.agree(() => this.remote.pull(), { extra: () => this.nextLedger(update) });
       return this.library.ledger.peek() as Ledger;
     });
   }
@@ -68,7 +81,7 @@ export class Saver {
   }
 
   /** `pull` gives null for a version that must be replaced whatever it holds. */
-  private async agree(pull: () => Promise<Records | null>, extra?: () => Promise<Records>): Promise<void> {
+  private async agree(pull: () => Promise<Records | null>, { extra, mayWrite }: Terms = {}): Promise<void> {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const markSaved = await this.library.checkpoint();
       const stored = await pull();
@@ -76,6 +89,7 @@ export class Saver {
       this.loaded.value = true;
       const added = (await extra?.()) ?? new Map();
       if (this.library.isClosed) throw new ApiError(401, "You have signed out.");
+      if (mayWrite && !mayWrite()) return;
       const records = new Map([...this.library.records, ...added]);
       if ((stored && !gains(stored, records).size) || (await this.remote.push(records))) {
         await this.library.receive(added);

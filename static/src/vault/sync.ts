@@ -80,17 +80,26 @@ export function keepSaving(): void {
     if (library.value.wouldLoseEdits) event.preventDefault();
   });
   document.addEventListener("visibilitychange", () => {
-    if (!document.hidden || hasUnsaved.value) void saveNow();
+    if (hasUnsaved.value) void saveNow();
+    else if (!document.hidden) refresh();
   });
 }
 
 /** Fetches other devices' edits while the page is in sight, and before the member starts to write. */
 function keepPulling(): void {
-  // With edits waiting, a save is due anyway, and must not be brought forward.
-  const pull = () => !document.hidden && !library.peek().unsaved.peek() && saveUnlessBusy();
+  // With edits waiting, a save is due anyway.
+  const pull = () => !document.hidden && !library.peek().unsaved.peek() && !saver.peek()?.busy.peek() && refresh();
   setInterval(pull, POLL_MS);
   addEventListener("focus", pull);
   addEventListener("focusin", ({ target }) => target instanceof HTMLTextAreaElement && pull());
+}
+
+/** A failure shows in `saveState`. */
+function refresh(): void {
+  saver
+    .peek()
+    ?.refresh()
+    .catch(() => undefined);
 }
 
 /** Asks the browser not to evict the library, once there is something in it to lose. */

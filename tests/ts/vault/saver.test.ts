@@ -12,7 +12,7 @@ const advance = async (ledger: Ledger | null) => ({ revision: (ledger?.revision 
 test("no rating is lost to races, dropped requests, wrong clocks or a server restored from a backup", async () => {
   const step = fc.record({
     who: fc.nat(2),
-    act: fc.constantFrom("rate", "rate", "save", "race", "offline", "answer lost", "roll back"),
+    act: fc.constantFrom("rate", "rate", "save", "refresh", "race", "offline", "answer lost", "roll back"),
     clock: fc.nat(),
   });
   const property = fc.asyncProperty(fc.array(step, { maxLength: 20, size: "max" }), async (steps) => {
@@ -22,6 +22,7 @@ test("no rating is lost to races, dropped requests, wrong clocks or a server res
     for (const [key, { who, act, clock }] of Object.entries(steps)) {
       if (act === "rate") devices[who].library.change([[key, (rated[key] = { rating: 4 })]], clock);
       else if (act === "save") await Promise.allSettled([devices[who].save()]);
+      else if (act === "refresh") await Promise.allSettled([devices[who].refresh()]);
       else if (act === "race") await Promise.allSettled(devices.map((each) => each.save()));
       else if (act === "roll back") server.blobs.pop();
       else server.fault = act;
@@ -74,6 +75,37 @@ test("an edit made during a save still counts as unsaved, after a reload too", a
   expect(reloaded.library.unsaved.value).toBeGreaterThan(0);
   await reloaded.save();
   expect((await device(laptop.library.owner)).library.unsaved.value).toBe(0);
+});
+
+test("a refresh takes in other devices' edits, and leaves one made meanwhile to its own save", async () => {
+  const server = new Server();
+  const [laptop, phone] = [await device(), await device()];
+  phone.library.change([["1", { rating: 4 }]]);
+  await phone.save();
+  const pull = laptop.remote.pull.bind(laptop.remote);
+  laptop.remote.pull = () => (laptop.library.change([["2", { rating: 1 }]]), pull());
+  await laptop.refresh();
+  expect([Object.keys(films(laptop)), laptop.library.unsaved.value, server.blobs.length]).toEqual([["1", "2"], 1, 1]);
+
+  const reloaded = await device(laptop.library.owner);
+  expect(reloaded.library.unsaved.value).toBeGreaterThan(0);
+  await reloaded.save();
+  await phone.refresh();
+  expect(films(phone)).toEqual({ 1: { rating: 4 }, 2: { rating: 1 } });
+});
+
+test("a refresh gives a vault that was restored from a backup what it lost", async () => {
+  const server = new Server();
+  const laptop = await device();
+  for (const key of ["1", "2"]) {
+    laptop.library.change([[key, { rating: 4 }]]);
+    await laptop.save();
+  }
+  server.blobs.pop();
+  await laptop.refresh();
+  const newcomer = await device();
+  await newcomer.refresh();
+  expect(Object.keys(films(newcomer))).toEqual(["1", "2"]);
 });
 
 test("a save that is overtaken by signing out does not write over what it could not merge", async () => {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { library } from "../../library/store";
-import { type SaveState, saveState } from "../../vault/sync";
+import { saver, type SaveState, saveState } from "../../vault/sync";
 import { Icon, type IconName } from "../parts/Icon";
 import "./account.css";
 
@@ -28,7 +28,12 @@ export function SaveStatus(): JSX.Element | null {
   if (!shown) return null;
   const [icon, words] = shown;
   return (
-    <a class={`save-status ${icon}`} data-state={state} href={state === "expired" ? "#/sign-in" : "#/account"}>
+    <a
+      class={`save-status ${icon}`}
+      data-state={state}
+      data-busy={String(saver.value?.busy.value ?? false)}
+      href={state === "expired" ? "#/sign-in" : "#/account"}
+    >
       <Icon name={icon} />
       <span aria-live={icon === "warning" || icon === "error" ? "polite" : "off"}>{words}</span>
     </a>
