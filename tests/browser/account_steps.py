@@ -63,7 +63,7 @@ def expect_save_state(page, state):
 
 def expect_idle(page):
     """The page is neither fetching nor writing the vault. It says "saved" during a fetch too."""
-    expect(page.locator(".save-status")).to_have_attribute("data-busy", "false")
+    expect(page.locator(".save-status")).not_to_have_attribute("data-busy", "true")
 
 
 def save_now(page):

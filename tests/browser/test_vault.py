@@ -69,7 +69,7 @@ def member(devices):
 
 @contextmanager
 def stopped_clock(page):
-    """Stopping the clock moves it on, which sets off a poll. That poll is over before the block begins."""
+    """The page neither polls nor saves by itself. Stopping its clock sets off one last poll, which is waited out."""
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     try:
         expect_idle(page)
@@ -251,11 +251,12 @@ def test_an_edit_outlives_a_reload_in_the_same_instant(member):
 def test_a_request_that_hangs_blocks_neither_signing_out_nor_later_saves(member):
     _, laptop, phone = member
     hung = []
-    laptop.route("**/api/v1/vault/", lambda route: hung.append(route), times=1)
-    rate(laptop, {PULP: 5})
-    laptop.goto("/#/account")
-    with laptop.expect_request("**/api/v1/vault/"):
-        press(laptop, "Sign out")
+    with stopped_clock(laptop):
+        laptop.route("**/api/v1/vault/", lambda route: hung.append(route), times=1)
+        rate(laptop, {PULP: 5})
+        laptop.goto("/#/account")
+        with laptop.expect_request("**/api/v1/vault/"):
+            press(laptop, "Sign out")
     laptop.clock.fast_forward(8_000)
     press(laptop, "Stay signed in")
     laptop.clock.fast_forward(8_000)
@@ -281,25 +282,28 @@ def test_a_vault_that_fails_to_load_at_sign_in_is_not_shown_as_empty(member):
 
 def test_a_tampered_vault_is_kept_and_an_earlier_version_is_offered(member, site):
     name, laptop, phone = member
-    rate(laptop, {PARK: 5})
-    save_now(laptop)
     altered = "CAST(substr(blob, 1, 100) || zeroblob(8) || substr(blob, 109) AS BLOB)"
     newest = "SELECT max(id) FROM privacy_vaultversion WHERE {mine}"
-    vault_sql(site, name, f"UPDATE privacy_vaultversion SET blob = {altered} WHERE id = ({newest})")
-    tampered = blobs(site, name)[-1]
+    # A poll by the phone would read the version while it is whole, and one by the laptop would put PARK back early.
+    with stopped_clock(laptop):
+        with stopped_clock(phone):
+            rate(laptop, {PARK: 5})
+            save_now(laptop)
+            vault_sql(site, name, f"UPDATE privacy_vaultversion SET blob = {altered} WHERE id = ({newest})")
+        tampered = blobs(site, name)[-1]
 
-    rate(phone, {MATRIX: 2})
-    phone.get_by_role("link", name="Vault needs you").click()
-    expect(phone.get_by_role("alert")).to_contain_text("damaged or was altered")
-    expect(phone.get_by_text("The newest version that opens")).to_contain_text("with 2 films.")
-    assert blobs(site, name)[-1] == tampered
+        rate(phone, {MATRIX: 2})
+        phone.get_by_role("link", name="Vault needs you").click()
+        expect(phone.get_by_role("alert")).to_contain_text("damaged or was altered")
+        expect(phone.get_by_text("The newest version that opens")).to_contain_text("with 2 films.")
+        assert blobs(site, name)[-1] == tampered
 
-    press(phone, "Go on from that version")
-    expect_save_state(phone, "saved")
-    expect_ratings(phone, START | {MATRIX: 2})
-    assert blobs(site, name)[-2] == tampered
-    with laptop.expect_response(lambda answer: answer.request.method == "PUT"):
-        save_now(laptop)
+        press(phone, "Go on from that version")
+        expect_save_state(phone, "saved")
+        expect_ratings(phone, START | {MATRIX: 2})
+        assert blobs(site, name)[-2] == tampered
+        with laptop.expect_response(lambda answer: answer.request.method == "PUT"):
+            save_now(laptop)
     save_now(phone)
     expect_ratings(phone, START | {MATRIX: 2, PARK: 5})
 

@@ -31,7 +31,7 @@ export function SaveStatus(): JSX.Element | null {
     <a
       class={`save-status ${icon}`}
       data-state={state}
-      data-busy={String(saver.value?.busy.value ?? false)}
+      data-busy={saver.value?.busy.value}
       href={state === "expired" ? "#/sign-in" : "#/account"}
     >
       <Icon name={icon} />
