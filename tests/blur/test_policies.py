@@ -14,6 +14,7 @@ from ratings.engine.matrix import Ratings
 from ratings.engine.policies import POLICIES, Family, Policy
 from ratings.engine.policies.context import BlurContext, Forecast
 from ratings.engine.scale import ONE_TO_FIVE
+from ratings.engine.taste import train
 from ratings.engine.trust import with_trust
 
 CAMOUFLAGE = PolicyLabel.checked("camouflage")
@@ -158,6 +159,21 @@ def test_camouflage_does_not_take_new_films_for_rare_ones(demo, crowd, reference
         assert new[published].sum() > 0.2 * new[members.columns].sum()
         obscure = new & (fame == 0)
         assert obscure[published].sum() < 0.1 * obscure[members.columns].sum()
+
+
+@pytest.mark.parametrize("source", ["ratings", "model"])
+def test_a_new_film_gets_a_decoy_of_its_very_year(source, demo, crowd, reference):
+    facts, members = demo[1], crowd.people(range(60))
+    old = reference.where(facts.years[reference.columns] < 2005)
+    context = BlurContext.of(old, facts) if source == "ratings" else BlurContext.of_model(train(old, facts), facts)
+    blurred = blur_everyone(members, CAMOUFLAGE, context, 0)
+    years = facts.years[blurred.ratings.columns]
+    real, false = (
+        sorted(zip(blurred.ratings.rows[new], years[new], strict=True))
+        for new in (blurred.real & (years >= 2005), ~blurred.real & (years >= 2005))
+    )
+    assert context.first_new_year == 2005
+    assert len(real) > 100 and real == false
 
 
 def test_camouflage_resists_an_observer_and_linkage_that_see_through_rsd(crowd, camouflaged, reference, context):

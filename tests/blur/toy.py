@@ -25,6 +25,8 @@ def toy_tables(films, snapshot=0):
         "histogram": rng.dirichlet([2, 3, 2, 7, 5, 20, 13, 27, 8, 13]).round(3).tolist(),
         "hidden": ids[7::23] if snapshot else [],
         "aliases": aliases,
+        # It parts the band of 1994 and 1995.
+        "firstNewYear": None if snapshot else 1995,
     }
 
 
@@ -56,4 +58,5 @@ def toy_context(tables):
         predictor,
         hidden_ids=frozenset(tables["hidden"]),
         aliases=dict(tables["aliases"]),
+        first_new_year=tables["firstNewYear"],
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ratings.engine import taste
-from ratings.engine.facts import FilmFacts
+from ratings.engine.facts import FilmFacts, newness
 from ratings.engine.matrix import Ratings
 from ratings.engine.scale import HALF_STARS, Scale
 from ratings.progress import Progress, silent
@@ -50,6 +50,7 @@ class BlurContext:
     `raters` is how many raters each film would have after a full chance to be rated: about its public count where it
     is old, and what its fame and other facts foretell where it is new.
     `aliases` maps the old id of a merged film to its present one.
+    `first_new_year` is the earliest release year that is too new for the ratings, if any is.
     """
 
     film_ids: NDArray[np.int64]
@@ -60,6 +61,7 @@ class BlurContext:
     scale: Scale = HALF_STARS
     hidden_ids: frozenset[int] = frozenset()
     aliases: Mapping[int, int] = field(default_factory=dict)
+    first_new_year: int | None = None
 
     @classmethod
     def of(
@@ -85,6 +87,7 @@ class BlurContext:
             np.bincount(reference.levels, minlength=reference.scale.size).astype(np.float64) + 1 / reference.scale.size,
             predictor or (lambda columns, levels: taste_forecast(model(), columns, levels)),
             reference.scale,
+            first_new_year=_first_new_year(facts, newness(facts.years, raters)),
         )
 
     @classmethod
@@ -97,6 +100,7 @@ class BlurContext:
             model.overall.astype(np.float64),
             partial(taste_forecast, model),
             model.scale,
+            first_new_year=_first_new_year(facts, model.newness),
         )
 
     @cached_property
@@ -105,9 +109,13 @@ class BlurContext:
 
     @cached_property
     def eras(self) -> NDArray[np.int64]:
-        """Bands of release years: a decade each until 1990, then three years. Films with no year share one."""
+        """Bands of release years: a decade each until 1990, then three years. Films with no year share one.
+
+        Each new year is a band by itself, since no count tells which of those years people are watching.
+        """
         years = self.facts.years.astype(np.int64)
-        return np.where(years < 1990, years // 10, 199 + (years - 1990) // 3)
+        bands = np.where(years < 1990, years // 10, 199 + (years - 1990) // 3)
+        return bands if self.first_new_year is None else np.where(years < self.first_new_year, bands, years)
 
     @cached_property
     def column_of(self) -> dict[int, int]:
@@ -120,3 +128,8 @@ class BlurContext:
         marks = np.zeros(len(self.film_ids), np.bool_)
         marks[[self.column_of[film_id] for film_id in film_ids if film_id in self.column_of]] = True
         return marks
+
+
+def _first_new_year(facts: FilmFacts, how_new: NDArray[np.floating]) -> int | None:
+    years = facts.years[(how_new >= 0.5) & (facts.years > 0)]
+    return int(years.min()) if len(years) else None

@@ -61,7 +61,7 @@ export const camouflage: Policy = {
  * they use the scale, or roughly how much they rate; someone who knows several ratings may still find the profile.
  */
 function draw(batch: Batch): Drawn[] {
-  const eras = batch.context.catalogue.films.map(eraOf);
+  const eras = batch.context.catalogue.films.map((film) => eraOf(film, batch.context.firstNewYear));
   const columns = batch.rated.map(({ column }) => column);
   const seen = oddsOfSeeing(batch, columns, eras);
   const size = columns.length;
@@ -90,8 +90,12 @@ function draw(batch: Batch): Drawn[] {
   ];
 }
 
-/** Bands of release years: a decade each until 1990, then three years. Films with no year share one. */
-function eraOf({ year }: Film): number {
+/**
+ * Bands of release years: a decade each until 1990, then three years. Films with no year share one.
+ * Each new year is a band by itself, since no count tells which of those years people are watching.
+ */
+function eraOf({ year }: Film, firstNewYear = Infinity): number {
+  if (year && year >= firstNewYear) return year;
   return !year || year < 1990 ? Math.floor((year ?? 0) / 10) : 199 + Math.floor((year - 1990) / 3);
 }
 

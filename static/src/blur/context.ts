@@ -22,6 +22,8 @@ export interface BlurContext {
    * is old, and what its fame and other facts foretell where it is new.
    */
   raters: number[];
+  /** The earliest release year that is too new for the ratings, if any is. */
+  firstNewYear?: number;
   /** The share of the whole data set's ratings at each level. */
   histogram: ArrayLike<number>;
   /** From one member's ratings, by ascending column. */
@@ -33,6 +35,7 @@ export function contextOf(catalogue: Catalogue, model: TasteModel): BlurContext 
   return {
     catalogue,
     raters: Array.from(model.popularity, Math.expm1),
+    firstNewYear: firstNewYear(catalogue, model),
     histogram: model.overall,
     predict(rated) {
       const person = foldIn(model, rated);
@@ -44,6 +47,12 @@ export function contextOf(catalogue: Catalogue, model: TasteModel): BlurContext 
       };
     },
   };
+}
+
+function firstNewYear({ films }: Catalogue, { newness }: TasteModel): number | undefined {
+  let first: number | undefined;
+  for (const { column, year } of films) if (year && newness[column] >= 0.5) first = Math.min(first ?? year, year);
+  return first;
 }
 
 /** Follows a merge. Undefined for a film that the catalogue lacks. */

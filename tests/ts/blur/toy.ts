@@ -6,7 +6,7 @@ import type { Entry } from "../../../static/src/library/types";
 import { LEVELS } from "../../../static/src/scoring/scale";
 import vectors from "../../vectors/blur.json";
 
-export type Tables = (typeof vectors.contexts)[1];
+export type Tables = (typeof vectors.contexts)[number];
 
 export function toyContext(tables: Tables): BlurContext {
   const { ids, years, raters, quality, hidden, aliases } = tables;
@@ -18,6 +18,7 @@ export function toyContext(tables: Tables): BlurContext {
       aliases: aliases as [number, number][],
     }),
     raters,
+    firstNewYear: tables.firstNewYear ?? undefined,
     histogram: tables.histogram,
     predict(rated) {
       const offsets = rated.map(({ column, level }) => LEVELS[level] - quality[column]);
