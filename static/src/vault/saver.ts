@@ -14,8 +14,8 @@ export type LedgerUpdate = (ledger: Ledger | null, entries: Entries) => Promise<
 interface Terms {
   /** Records to write that the library does not hold yet. */
   extra?: () => Promise<Records>;
-  /** Asked once the vault has been merged. */
-  mayWrite?: () => boolean;
+  /** Write nothing if an edit is waiting once the vault has been merged. */
+  leaveEdits?: boolean;
 }
 
 const ATTEMPTS = 8;
@@ -42,8 +42,7 @@ export class Saver {
    * one made during the fetch, is left to its own save: to write it now would tell the server when it was made.
    */
   refresh(): Promise<void> {
-    const mayWrite = () => !this.library.unsaved.peek();
-    return this.inTurn(() => this.agree(() => this.remote.pull(), { mayWrite }));
+    return this.inTurn(() => this.agree(() => this.remote.pull(), { leaveEdits: true }));
   }
 
   /** The new ledger enters the library only once the server holds it. */
@@ -81,7 +80,7 @@ export class Saver {
   }
 
   /** `pull` gives null for a version that must be replaced whatever it holds. */
-  private async agree(pull: () => Promise<Records | null>, { extra, mayWrite }: Terms = {}): Promise<void> {
+  private async agree(pull: () => Promise<Records | null>, { extra, leaveEdits }: Terms = {}): Promise<void> {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const markSaved = await this.library.checkpoint();
       const stored = await pull();
@@ -89,7 +88,7 @@ export class Saver {
       this.loaded.value = true;
       const added = (await extra?.()) ?? new Map();
       if (this.library.isClosed) throw new ApiError(401, "You have signed out.");
-      if (mayWrite && !mayWrite()) return;
+      if (leaveEdits && this.library.unsaved.peek()) return;
       const records = new Map([...this.library.records, ...added]);
       if ((stored && !gains(stored, records).size) || (await this.remote.push(records))) {
         await this.library.receive(added);
