@@ -18,6 +18,8 @@ MOST_TERMS = 2 * MOST_WORDS
 WORD = re.compile(r"[^\W\d_]{2,}")
 # The coverage of a year at which its films are half new, and how sharply they cease to be.
 HALF_NEW_COVERAGE, NEWNESS_SHARPNESS = 0.1, 4
+# From this newness up, a film counts as new.
+NEW_FROM = 0.5
 
 Keys = NDArray[np.uint32]
 Numbers = NDArray[np.float32]

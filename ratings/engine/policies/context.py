@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ratings.engine import taste
-from ratings.engine.facts import FilmFacts, newness
+from ratings.engine.facts import NEW_FROM, FilmFacts, newness
 from ratings.engine.matrix import Ratings
 from ratings.engine.scale import HALF_STARS, Scale
 from ratings.progress import Progress, silent
@@ -131,5 +131,5 @@ class BlurContext:
 
 
 def _first_new_year(facts: FilmFacts, how_new: NDArray[np.floating]) -> int | None:
-    years = facts.years[(how_new >= 0.5) & (facts.years > 0)]
+    years = facts.years[(how_new >= NEW_FROM) & (facts.years > 0)]
     return int(years.min()) if len(years) else None

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ratings.engine.facts import FilmFacts, exposure, newness
+from ratings.engine.facts import NEW_FROM, FilmFacts, exposure, newness
 from ratings.engine.taste.model import (
     FILM_ARRAYS,
     LEAST_RATERS,
@@ -62,7 +62,7 @@ def describe(facts: FilmFacts, raters: Array, quality: Array | None = None) -> l
     liked.
     """
     dated, weights = facts.years > 0, _example_weights(raters)
-    covered = dated & (newness(facts.years, raters) < 0.5)
+    covered = dated & (newness(facts.years, raters) < NEW_FROM)
     years_old = np.maximum(facts.years[covered].max(initial=0) - facts.years.astype(np.float32), 0)
     age = _centred(np.where(dated, np.log(years_old + YOUNGEST_AGE), np.nan), raters)
     cast = (facts.cast > 0).sum(1)
@@ -153,7 +153,7 @@ def with_foretold_embedding(model: TasteModel, embedding: Floats, films: NDArray
     """Of those films, the new ones with too few raters get the foretold embedding. The old ones were passed over."""
     unknown = films & (model.raters < LEAST_RATERS)
     codes, scales = model.embedding_codes.copy(), model.embedding_scales.copy()
-    foretold = embedding[unknown] * np.where(model.newness >= 0.5, model.newness, 0)[unknown, None]
+    foretold = embedding[unknown] * np.where(model.newness >= NEW_FROM, model.newness, 0)[unknown, None]
     codes[unknown], scales[unknown] = embedding_codes(foretold, LARGEST_FORETOLD_CODE)
     return replace(model, embedding_codes=codes, embedding_scales=scales)
 

@@ -1,7 +1,7 @@
 /** What a policy may know besides one member's ratings: the catalogue, and a way to predict. */
 
 import type { Catalogue } from "../catalogue/types";
-import type { TasteModel } from "../scoring/model";
+import { isNew, type TasteModel } from "../scoring/model";
 import { distribution, expected, familiarity, foldIn, leaveOneOut, type Rated } from "../scoring/taste";
 
 /** What a recommender believes of one member. */
@@ -49,9 +49,9 @@ export function contextOf(catalogue: Catalogue, model: TasteModel): BlurContext 
   };
 }
 
-function firstNewYear({ films }: Catalogue, { newness }: TasteModel): number | undefined {
+function firstNewYear({ films }: Catalogue, model: TasteModel): number | undefined {
   let first: number | undefined;
-  for (const { column, year } of films) if (year && newness[column] >= 0.5) first = Math.min(first ?? year, year);
+  for (const { column, year } of films) if (year && isNew(model, column)) first = Math.min(first ?? year, year);
   return first;
 }
 

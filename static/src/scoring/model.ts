@@ -11,6 +11,8 @@ const KINDS = { uint8: Uint8Array, int8: Int8Array, uint32: Uint32Array, float32
 export const FACTOR_STEP = 1 / 64;
 const COUNT_STEP = 1 / 16;
 const NEWNESS_STEP = 1 / 15;
+/** From this newness up, a film counts as new. */
+const NEW_FROM = 0.5;
 const SCALES_TO_HALVE = 8;
 const HISTOGRAM_PRIOR_COUNT = 20;
 const HALF_CERTAIN_RATERS = 8;
@@ -296,4 +298,9 @@ export function filmHistogram(model: TasteModel, column: number): number[] | nul
   const counts = [...model.histograms.subarray(column * model.levels, (column + 1) * model.levels)];
   const total = counts.reduce((sum, count) => sum + count, 0);
   return total ? counts.map((count) => count / total) : null;
+}
+
+/** Whether the film counts as too new for the ratings, and not as passed over. */
+export function isNew(model: TasteModel, column: number): boolean {
+  return model.newness[column] >= NEW_FROM;
 }

@@ -2,7 +2,7 @@
 
 import { inner } from "./algebra";
 import { ratingHead, seenHead } from "./heads";
-import { filmHistogram, type ModelBytes, type TasteModel, unpackModel } from "./model";
+import { filmHistogram, isNew, type ModelBytes, type TasteModel, unpackModel } from "./model";
 import { type Person, type Rated, Statistics } from "./person";
 import { type Reasons, reasonsFor } from "./reasons";
 import { LEVELS, probability, type Query } from "./scale";
@@ -136,7 +136,7 @@ export class Recommender {
       familiarity: answers.familiarity(column),
       support: answers.support(column),
       basis: answers.basis(column),
-      isNew: model.newness[column] >= 0.5,
+      isNew: isNew(model, column),
     };
   }
 
