@@ -80,7 +80,10 @@ class VaultView(APIView):
         make_room(int(request.META.get("CONTENT_LENGTH") or 0))
         try:
             body = checked(NewVersionSerializer, request)
-            written = write_vault(account.pk, body["blob"], condition_of(request), body["format"])
+            # The request, the body and the version outlive this call (see `memory`), so each gives up its copy.
+            del request.data["blob"]
+            written = write_vault(account.pk, body.pop("blob"), condition_of(request), body["format"])
+            del written.blob
         except OlderFormat:
             raise Outdated from None
         except NoRoom:
