@@ -1,5 +1,7 @@
 """`vault/`: a blob that only its member can read, and only their browser can write."""
 
+from typing import cast
+
 from django.utils.decorators import method_decorator
 from django.utils.http import quote_etag
 from django.views.decorators.cache import never_cache
@@ -81,7 +83,7 @@ class VaultView(APIView):
         try:
             body = checked(NewVersionSerializer, request)
             # The request, the body and the version outlive this call (see `memory`), so each gives up its copy.
-            del request.data["blob"]
+            del cast(dict[str, object], request.data)["blob"]
             written = write_vault(account.pk, body.pop("blob"), condition_of(request), body["format"])
             del written.blob
         except OlderFormat:
